@@ -23,10 +23,13 @@ mod atomics {
     const USED: usize = 3;
 
     #[derive(Clone, Copy)]
+    pub struct Encoding;
+
+    #[derive(Clone, Copy)]
     pub struct Tags([u8; SLOTS]);
 
     impl Tags {
-        pub fn load(tags: &[AtomicU8; SLOTS]) -> Self {
+        pub fn load(tags: &[AtomicU8; SLOTS], _: Encoding) -> Self {
             Self(std::array::from_fn(|slot| if slot < USED { tags[slot].load(Ordering::Acquire) } else { 0 }))
         }
 
@@ -40,6 +43,7 @@ use loom::cell::UnsafeCell;
 use loom::sync::Arc;
 use loom::thread;
 
+use atomics::Encoding;
 use bucket::Bucket;
 use mailbox::Mailbox;
 
@@ -59,13 +63,13 @@ impl Store {
 
     /// As the engine does it: the likely candidate first, then the full search. All keys have the same tag.
     fn intern(&self, key: u8, fresh: u32) -> u32 {
-        let candidate = self.bucket.candidate(7);
+        let candidate = self.bucket.candidate(Encoding, 7);
         if self.key(candidate) == key {
             return candidate;
         }
         // SAFETY: loom checks this access.
         self.keys[fresh as usize].with_mut(|place| unsafe { *place = key });
-        self.bucket.find_or_insert::<true>(7, fresh, |id| self.key(id) == key).unwrap()
+        self.bucket.find_or_insert::<true>(Encoding, 7, fresh, |id| self.key(id) == key).unwrap()
     }
 }
 

@@ -124,7 +124,7 @@ impl<'a> Evaluation<'a> {
             self.helpers.resize_with(pool.current_num_threads() - 1, Worker::default);
             crew::work_together(self.task, pool, self.worker, &mut self.helpers, watch)?;
         }
-        Ok(self.worker.frames[0].slots()[0])
+        Ok(self.worker.frames[0].slots[0])
     }
 
     /// Works until the root has its result, or until the step is worth the threads that it returns.

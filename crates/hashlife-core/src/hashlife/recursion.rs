@@ -16,7 +16,7 @@
 //! its own frame's slots.
 
 use super::worker::{Blocked, Frame, Op, Stage, Task, Worker};
-use crate::store::{Id, Quad};
+use crate::store::{Id, Quad, across, down, grown};
 
 impl Worker {
     /// Takes the top frame one stage further. It changes nothing when it is blocked, except to pick up results.
@@ -100,7 +100,7 @@ impl Worker {
             squares.iter_mut().zip(quads).for_each(|(square, quad)| *square = quad.map(|leaf| view.leaf(leaf)));
             task.kernel.advance(&squares[..quads.len()], task.base_generations, task.odd, cells);
         }
-        self.interner.leaves::<SHARED>(task.store, cells, grown(&mut self.results, batch));
+        self.interner.leaves::<SHARED>(task.store, cells, self.results.resize(batch));
         self.tally.kernels += batch as u64;
     }
 
@@ -109,9 +109,8 @@ impl Worker {
     pub(super) fn list_five(&mut self, task: &Task<'_>) {
         let view = task.view;
         self.quads.as_flattened().iter().for_each(|&child| view.prefetch_node(child));
-        self.key_count = 5 * self.quads.len();
         for (keys, &[nw, ne, sw, se]) in
-            grown(&mut self.keys, self.key_count).as_chunks_mut().0.iter_mut().zip(&self.quads)
+            self.keys.resize(5 * self.quads.len()).as_chunks_mut().0.iter_mut().zip(&self.quads)
         {
             *keys = overlapping(&[view.quad(nw), view.quad(ne), view.quad(sw), view.quad(se)]);
         }
@@ -121,7 +120,7 @@ impl Worker {
     pub(super) fn make_nine_centres<const SHARED: bool>(&mut self, task: &Task<'_>) {
         let (frame, view, batch) = (&mut self.frames[self.depth - 1], task.view, self.quads.len());
         self.quads.as_flattened().iter().for_each(|&child| view.prefetch_node(child));
-        let keys = grown(&mut self.keys, 9 * batch);
+        let keys = self.keys.resize(9 * batch);
         let (corners, others) = keys.split_at_mut(4 * batch);
         for ((quad, corners), others) in self.quads.iter().zip(corners.as_chunks_mut().0).zip(others.as_chunks_mut().0)
         {
@@ -135,13 +134,13 @@ impl Worker {
             for (key, centre) in keys.iter().zip(cells.chunks_exact_mut(layout.words())) {
                 layout.window(key.map(|leaf| view.leaf(leaf)), middle, middle, centre);
             }
-            self.interner.leaves::<SHARED>(task.store, cells, frame.fill(9 * batch));
+            self.interner.leaves::<SHARED>(task.store, cells, frame.slots.resize(9 * batch));
         } else {
             keys[..4 * batch].as_flattened().iter().for_each(|&node| view.prefetch_node(node));
             for key in keys.iter_mut() {
                 *key = std::array::from_fn(|at| view.quad(key[at])[3 - at]);
             }
-            self.interner.nodes::<SHARED>(task.store, keys, frame.fill(9 * batch));
+            self.interner.nodes::<SHARED>(task.store, keys.fours(), frame.slots.resize(9 * batch).fours_mut());
         }
     }
 
@@ -149,9 +148,9 @@ impl Worker {
     #[inline(always)]
     pub(super) fn list_four(&mut self) {
         let frame = &mut self.frames[self.depth - 1];
-        let batch = frame.slots().len() / 9;
-        let (corners, others) = frame.slots().split_at(4 * batch);
-        let keys = grown(&mut self.keys, 4 * batch);
+        let batch = frame.slots.len() / 9;
+        let (corners, others) = frame.slots.split_at(4 * batch);
+        let keys = self.keys.resize(4 * batch);
         for ((keys, &[nw, ne, sw, se]), &[north, west, centre, east, south]) in
             keys.as_chunks_mut().0.iter_mut().zip(corners.as_chunks().0).zip(others.as_chunks().0)
         {
@@ -163,7 +162,6 @@ impl Worker {
             ];
         }
         self.quads.clear();
-        self.key_count = 4 * batch;
     }
 
     /// Lists nodes that exist already. The empty square fills up the last four.
@@ -171,33 +169,29 @@ impl Worker {
         self.quads.clear();
         self.quads.resize(nodes.len().div_ceil(4), [Id::EMPTY; 4]);
         self.quads.as_flattened_mut()[..nodes.len()].copy_from_slice(nodes);
-        self.key_count = 0;
+        self.keys.clear();
     }
 
     /// Lists the memo with this label about each slot.
     pub(super) fn list_memos(&mut self, label: Id) {
-        let slots = self.frames[self.depth - 1].slots();
-        grown(&mut self.keys, slots.len())
-            .iter_mut()
-            .zip(slots)
-            .for_each(|(key, &node)| *key = Task::memo_key(node, label));
+        let slots = &*self.frames[self.depth - 1].slots;
+        self.keys.resize(slots.len()).iter_mut().zip(slots).for_each(|(key, &node)| *key = Task::memo_key(node, label));
         self.quads.clear();
-        self.key_count = slots.len();
     }
 
     /// Fills the slots with the listed squares themselves.
     pub(super) fn list_to_slots<const SHARED: bool>(&mut self, task: &Task<'_>) {
-        let (nodes, keys) = (self.quads.as_flattened(), &self.keys[..self.key_count]);
-        let (first, rest) = self.frames[self.depth - 1].fill(nodes.len() + keys.len()).split_at_mut(nodes.len());
-        first.copy_from_slice(nodes);
-        self.interner.nodes::<SHARED>(task.store, keys, rest);
+        let slots = self.frames[self.depth - 1].slots.resize(4 * self.quads.len() + self.keys.len());
+        let (first, rest) = slots.fours_mut().split_at_mut(self.quads.len());
+        first.copy_from_slice(&self.quads);
+        self.interner.nodes::<SHARED>(task.store, self.keys.fours(), rest);
     }
 
     /// Puts in `results` the square that each node's four slots form.
     #[inline(always)]
     pub(super) fn join_four<const SHARED: bool>(&mut self, task: &Task<'_>) {
-        let four: &[Quad] = self.frames[self.depth - 1].slots().as_chunks().0;
-        self.interner.nodes::<SHARED>(task.store, four, grown(&mut self.results, four.len()));
+        let four = &self.frames[self.depth - 1].slots;
+        self.interner.nodes::<SHARED>(task.store, four.as_keys(), self.results.resize(four.len() / 4).fours_mut());
     }
 
     /// Has the top frame's slots filled with the results of the listed squares before it goes on at `stage`. Those that
@@ -208,8 +202,8 @@ impl Worker {
         }
         let [frame, below] = &mut self.frames[self.depth - 1..=self.depth] else { unreachable!() };
         frame.stage = stage;
-        frame.ask::<SHARED>(task, &mut self.interner, self.quads.as_flattened(), &self.keys[..self.key_count]);
-        self.tally.lookups += frame.slots().len() as u64;
+        frame.ask::<SHARED>(task, &mut self.interner, &self.quads, &self.keys);
+        self.tally.lookups += frame.slots.len() as u64;
         self.depth += usize::from(below.claim_for::<SHARED>(frame, op, task.view));
     }
 
@@ -217,7 +211,7 @@ impl Worker {
     #[inline(always)]
     pub(super) fn finish_batch(&mut self, task: &Task<'_>) {
         let frame = &mut self.frames[self.depth - 1];
-        for (&id, &result) in frame.batch().iter().zip(&self.results) {
+        for (&id, &result) in frame.batch().iter().zip(&*self.results) {
             task.view.set_result(id, result);
         }
         if let Some(stamp) = task.store.stamp(frame.level, false) {
@@ -234,20 +228,6 @@ impl Worker {
 /// The five squares that straddle a node's children: north, west, centre, east, south.
 #[inline(always)]
 fn overlapping([nw, ne, sw, se]: &[Quad; 4]) -> [Quad; 5] {
-    [
-        [nw[1], ne[0], nw[3], ne[2]],
-        [nw[2], nw[3], sw[0], sw[1]],
-        [nw[3], ne[2], sw[1], se[0]],
-        [ne[2], ne[3], se[0], se[1]],
-        [sw[1], se[0], sw[3], se[2]],
-    ]
-}
-
-/// The first `len` items of a buffer that never shrinks, so that it is not cleared for every batch.
-#[inline(always)]
-pub(super) fn grown<T: Copy + Default>(buffer: &mut Vec<T>, len: usize) -> &mut [T] {
-    if buffer.len() < len {
-        buffer.resize(len, T::default());
-    }
-    &mut buffer[..len]
+    let (west, east) = (down(nw, sw), down(ne, se));
+    [across(nw, ne), west, across(&west, &east), east, across(sw, se)]
 }

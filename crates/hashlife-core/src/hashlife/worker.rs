@@ -4,10 +4,9 @@
 //! between two turns the collector sees all that a worker needs.
 
 use super::Step;
-use super::recursion::grown;
 use super::streams::Pairs;
 use crate::kernel::{Board, Kernel};
-use crate::store::{Id, Interner, Quad, Roots, Store, View};
+use crate::store::{Id, Interner, List, Quad, Roots, Store, View, grown};
 use crate::tree::Level;
 use crate::universe::Universe;
 
@@ -115,9 +114,8 @@ pub(super) struct Frame {
     done: usize,
     started: usize,
     len: usize,
-    /// Entries of the level below, each replaced by its result when that is known. They end at `slot_count`.
-    slots: Vec<Id>,
-    slot_count: usize,
+    /// Entries of the level below, each replaced by its result when that is known.
+    pub slots: List<Id>,
     /// The slots that have not been replaced yet. They end at `pending_count`.
     pending: Vec<u32>,
     pending_count: usize,
@@ -136,18 +134,6 @@ impl Frame {
     }
 
     #[inline(always)]
-    pub fn slots(&self) -> &[Id] {
-        &self.slots[..self.slot_count]
-    }
-
-    /// Makes `count` slots, for the caller to fill.
-    #[inline(always)]
-    pub fn fill(&mut self, count: usize) -> &mut [Id] {
-        self.slot_count = count;
-        grown(&mut self.slots, count)
-    }
-
-    #[inline(always)]
     pub fn next_batch(&self) -> usize {
         self.unstarted().min(if self.op == Op::Pair { BATCH / 2 } else { BATCH })
     }
@@ -159,29 +145,23 @@ impl Frame {
 
     #[inline(always)]
     pub fn end(&mut self) {
-        (self.done, self.slot_count, self.stage) = (self.started, 0, Stage::Start);
+        (self.done, self.stage) = (self.started, Stage::Start);
+        self.slots.clear();
     }
 
     /// Fills the slots with `nodes` and then the nodes for `keys`, and replaces those whose results are known.
     /// The rest become pending.
     #[inline(always)]
-    pub fn ask<const SHARED: bool>(&mut self, task: &Task<'_>, interner: &mut Interner, nodes: &[Id], keys: &[Quad]) {
-        self.slot_count = nodes.len() + keys.len();
-        let (first, rest) = grown(&mut self.slots, self.slot_count).split_at_mut(nodes.len());
-        let (pending, mut count) = (grown(&mut self.pending, self.slot_count), 0);
-        for (at, (slot, &node)) in first.iter_mut().zip(nodes).enumerate() {
-            let result = task.view.result(node);
-            pending[count] = at as u32;
-            count += usize::from(!result.is_square());
-            *slot = std::hint::select_unpredictable(result.is_square(), result, node);
-        }
+    pub fn ask<const SHARED: bool>(
+        &mut self,
+        task: &Task<'_>,
+        interner: &mut Interner,
+        nodes: &[Quad],
+        keys: &List<Quad>,
+    ) {
         let stamp = task.store.stamp(self.level - 1, true);
-        if let Some(stamp) = stamp {
-            nodes.iter().for_each(|&node| stamp.put(node));
-        }
-        let doubtful = interner.results::<SHARED>(task.store, keys, rest, stamp);
-        pending[count..].iter_mut().zip(doubtful).for_each(|(pending, at)| *pending = nodes.len() as u32 + at);
-        self.pending_count = count + doubtful.len();
+        self.pending_count =
+            interner.results::<SHARED>(task.store, (nodes, keys), &mut self.slots, &mut self.pending, stamp);
     }
 
     /// Becomes the frame of those of `parent`'s pending entries that it can claim, and says whether there are any.
@@ -200,7 +180,8 @@ impl Frame {
     #[inline(always)]
     fn reset(&mut self, op: Op, level: Level, len: usize) {
         self.op = op;
-        (self.level, self.stage, self.slot_count, self.pending_count) = (level, Stage::Start, 0, 0);
+        (self.level, self.stage, self.pending_count) = (level, Stage::Start, 0);
+        self.slots.clear();
         (self.done, self.started, self.len) = (0, 0, len);
     }
 
@@ -258,10 +239,8 @@ pub(crate) struct Worker {
     pub(super) depth: usize,
     pub(super) tally: Tally,
     pub(super) quads: Vec<Quad>,
-    /// They end at `key_count`.
-    pub(super) keys: Vec<Quad>,
-    pub(super) key_count: usize,
-    pub(super) results: Vec<Id>,
+    pub(super) keys: List<Quad>,
+    pub(super) results: List<Id>,
     pub(super) cells: Vec<u32>,
     pub(super) boards: Vec<Board>,
 }
@@ -287,7 +266,7 @@ impl Worker {
     /// Every claimed entry is pending in the frame that first asked for it, so the slots are all that must be kept.
     pub(super) fn add_roots(&self, roots: &mut Roots) {
         for frame in &self.frames[..self.depth] {
-            roots.keep(frame.slots().iter().copied());
+            roots.keep(frame.slots.iter().copied());
             roots.keep(frame.pairs.squares.iter().copied());
             let pending = frame.pending[..frame.pending_count].iter().map(|&at| frame.slots[at as usize]);
             roots.keep_with_results(pending);

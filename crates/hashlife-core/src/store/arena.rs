@@ -38,12 +38,6 @@ impl Id {
         self == Self::EMPTY
     }
 
-    /// 1 unless it [is a square](Self::is_square), in a form that needs no comparison.
-    #[inline(always)]
-    pub(super) fn label_bit(self) -> u64 {
-        (u64::from(self.0) + u64::from(Self::FIRST_LABEL.wrapping_neg())) >> 32
-    }
-
     pub fn number(self) -> u32 {
         self.0
     }

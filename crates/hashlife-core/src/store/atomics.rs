@@ -5,6 +5,14 @@ pub(super) use std::sync::atomic::{AtomicU8, AtomicU32, Ordering};
 
 use super::bucket::SLOTS;
 
+/// How the calling code's vector instructions are encoded. On x86-64, one of the other kind costs a hundred cycles.
+#[derive(Clone, Copy)]
+pub(super) enum Encoding {
+    Baseline,
+    #[cfg(target_arch = "x86_64")]
+    Avx,
+}
+
 /// A bucket's tags, each read with acquire ordering.
 ///
 /// The language has no atomic vector load, but the processors do read each byte of one atomically, so it is written
@@ -22,11 +30,19 @@ type Bytes = [u8; SLOTS];
 #[cfg(target_arch = "x86_64")]
 impl Tags {
     #[inline(always)]
-    pub fn load(tags: &[AtomicU8; SLOTS]) -> Self {
+    pub fn load(tags: &[AtomicU8; SLOTS], encoding: Encoding) -> Self {
+        use std::arch::asm;
         let bytes;
-        // SAFETY: the tags start a 64-byte bucket, so 16 aligned bytes can be read.
+        // SAFETY: the tags start a 64-byte bucket, so 16 aligned bytes can be read. Only code that has found AVX asks for it.
         unsafe {
-            std::arch::asm!("movdqa {}, [{}]", out(xmm_reg) bytes, in(reg) tags, options(nostack, readonly, preserves_flags));
+            match encoding {
+                Encoding::Baseline => {
+                    asm!("movdqa {}, [{}]", out(xmm_reg) bytes, in(reg) tags, options(nostack, readonly, preserves_flags))
+                }
+                Encoding::Avx => {
+                    asm!("vmovdqa {}, [{}]", out(xmm_reg) bytes, in(reg) tags, options(nostack, readonly, preserves_flags))
+                }
+            }
         }
         Self(bytes)
     }
@@ -43,7 +59,7 @@ impl Tags {
 #[cfg(target_arch = "aarch64")]
 impl Tags {
     #[inline(always)]
-    pub fn load(tags: &[AtomicU8; SLOTS]) -> Self {
+    pub fn load(tags: &[AtomicU8; SLOTS], _: Encoding) -> Self {
         let bytes;
         // SAFETY: the tags start a 64-byte bucket, so 16 bytes can be read.
         unsafe {
@@ -68,7 +84,7 @@ impl Tags {
 
 #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
 impl Tags {
-    pub fn load(tags: &[AtomicU8; SLOTS]) -> Self {
+    pub fn load(tags: &[AtomicU8; SLOTS], _: Encoding) -> Self {
         Self(std::array::from_fn(|slot| tags[slot].load(Ordering::Acquire)))
     }
 

@@ -4,7 +4,7 @@
 //! follows. A tag is only a hint that saves comparing keys: a thread that has not seen one yet loses the swap for
 //! that slot and compares the key then.
 
-use super::atomics::{AtomicU8, AtomicU32, Ordering, Tags};
+use super::atomics::{AtomicU8, AtomicU32, Encoding, Ordering, Tags};
 
 pub(super) const SLOTS: usize = 12;
 
@@ -20,16 +20,16 @@ pub(super) struct Bucket {
 impl Bucket {
     /// The first id with this tag, or 0.
     #[inline(always)]
-    pub fn candidate(&self, tag: u8) -> u32 {
-        let slot = (Tags::load(&self.tags).matching(tag) | 1 << SLOTS).trailing_zeros();
+    pub fn candidate(&self, encoding: Encoding, tag: u8) -> u32 {
+        let slot = (Tags::load(&self.tags, encoding).matching(tag) | 1 << SLOTS).trailing_zeros();
         self.ids[slot as usize].load(Ordering::Acquire)
     }
 
     /// The usual cases of [`Self::find_or_insert`] for a lone thread, without a branch between finding and inserting:
     /// the first slot that has this tag or none decides. `None` says that it does not.
     #[inline(always)]
-    pub fn settle(&self, tag: u8, fresh: u32, is_equal: impl Fn(u32) -> bool) -> Option<u32> {
-        let tags = Tags::load(&self.tags);
+    pub fn settle(&self, encoding: Encoding, tag: u8, fresh: u32, is_equal: impl Fn(u32) -> bool) -> Option<u32> {
+        let tags = Tags::load(&self.tags, encoding);
         let slot = (tags.matching(tag) | tags.matching(0) | 1 << SLOTS).trailing_zeros() as usize;
         let found = self.ids[slot].load(Ordering::Relaxed);
         let id = std::hint::select_unpredictable(found == 0, fresh, found);
@@ -42,16 +42,28 @@ impl Bucket {
         Some(id)
     }
 
+    /// For a lone thread: adds an entry that is known to be absent, unless the bucket is full.
+    #[inline(always)]
+    pub fn push(&self, encoding: Encoding, tag: u8, id: u32) -> bool {
+        let slot = (Tags::load(&self.tags, encoding).matching(0) | 1 << SLOTS).trailing_zeros() as usize;
+        if slot < SLOTS {
+            self.ids[slot].store(id, Ordering::Relaxed);
+            self.tags[slot].store(tag, Ordering::Relaxed);
+        }
+        slot < SLOTS
+    }
+
     /// Returns the entry for which `is_equal` holds, or else adds and returns `fresh`. `None` says that the bucket is
     /// full of other entries. `SHARED` says that other threads may insert at the same time.
     #[inline(always)]
     pub fn find_or_insert<const SHARED: bool>(
         &self,
+        encoding: Encoding,
         tag: u8,
         fresh: u32,
         is_equal: impl Fn(u32) -> bool,
     ) -> Option<u32> {
-        let tags = Tags::load(&self.tags);
+        let tags = Tags::load(&self.tags, encoding);
         let first_free = (tags.matching(0) | 1 << SLOTS).trailing_zeros() as usize;
         let mut matches = tags.matching(tag) & ((1 << first_free) - 1);
         while matches != 0 {

@@ -8,10 +8,11 @@ use std::io;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::arena::{Id, Quad};
+use super::atomics::Encoding;
 use super::bucket::Bucket;
 use super::region::{Region, prefetch};
 
-const BUCKET_BYTES: usize = size_of::<Bucket>();
+pub(super) const BUCKET_BYTES: usize = size_of::<Bucket>();
 /// A full index has eight entries in the mean bucket. With more, too many buckets overflow.
 pub(super) const INDEX_BYTES_PER_ENTRY: usize = BUCKET_BYTES / 8;
 
@@ -30,9 +31,10 @@ impl Index {
     }
 
     #[inline(always)]
-    pub fn table(&self) -> Table<'_> {
+    pub fn table(&self, encoding: Encoding) -> Table<'_> {
+        let len = self.buckets.load(Ordering::Relaxed);
         // SAFETY: `reset` keeps the count inside the region, and any bytes are a valid bucket.
-        Table(unsafe { std::slice::from_raw_parts(self.region.start().cast(), self.buckets.load(Ordering::Relaxed)) })
+        Table { buckets: unsafe { std::slice::from_raw_parts(self.region.start().cast(), len) }, encoding }
     }
 
     /// Empties the index and gives it a new size.
@@ -56,73 +58,128 @@ impl Index {
 /// Where a key belongs in a [`Table`].
 #[derive(Clone, Copy, Default)]
 pub(super) struct Home {
-    /// Of its bucket, in bytes.
-    offset: usize,
+    /// The address of its bucket.
+    bucket: usize,
     /// A key whose tag is 0 is stored under 1. It is then never the candidate, which costs less than a test would.
     tag: u8,
 }
 
+impl Home {
+    /// `bucket` is the [`Table::address`] of `hash`.
+    #[inline(always)]
+    pub fn new(bucket: usize, hash: u64) -> Self {
+        Self { bucket, tag: tag(hash) }
+    }
+
+    /// Starts to load the bucket.
+    #[inline(always)]
+    pub fn prefetch(self) {
+        prefetch(std::ptr::without_provenance::<u8>(self.bucket));
+    }
+}
+
+/// A hash's low half chooses the bucket, and the next byte is the tag.
+#[inline(always)]
+const fn tag(hash: u64) -> u8 {
+    (hash >> 32) as u8
+}
+
 /// An index between two resets. It must have a bucket, and a [`Home`] must come from the same table.
 #[derive(Clone, Copy)]
-pub(super) struct Table<'a>(&'a [Bucket]);
+pub(super) struct Table<'a> {
+    buckets: &'a [Bucket],
+    encoding: Encoding,
+}
 
 impl<'a> Table<'a> {
+    /// The buckets, which are fewer than 2^32.
+    #[inline(always)]
+    pub fn len(self) -> usize {
+        self.buckets.len()
+    }
+
+    /// The address of a hash's bucket.
+    #[inline(always)]
+    pub fn address(self, hash: u64) -> usize {
+        self.buckets.as_ptr().addr() + ((u64::from(hash as u32) * self.len() as u64) >> 32) as usize * BUCKET_BYTES
+    }
+
     /// Also starts to load the bucket.
     #[inline(always)]
     pub fn home(self, hash: u64) -> Home {
-        let offset = ((u128::from(hash) * size_of_val(self.0) as u128) >> 64) as usize & !(BUCKET_BYTES - 1);
-        prefetch(self.0.as_ptr().wrapping_byte_add(offset));
-        Home { offset, tag: hash as u8 }
+        let home = Home::new(self.address(hash), hash);
+        home.prefetch();
+        home
     }
 
     #[inline(always)]
     fn bucket(self, home: Home) -> &'a Bucket {
-        debug_assert!(home.offset < size_of_val(self.0));
-        // SAFETY: `home` scaled the hash to below this table's size.
-        unsafe { &*self.0.as_ptr().byte_add(home.offset) }
+        let bucket = self.buckets.as_ptr().with_addr(home.bucket);
+        debug_assert!(self.buckets.as_ptr_range().contains(&bucket));
+        // SAFETY: a home is the address of one of this table's buckets.
+        unsafe { &*bucket }
     }
 
     /// The id that the key most likely has, or the empty one.
     #[inline(always)]
     pub fn candidate(self, home: Home) -> Id {
-        Id(self.bucket(home).candidate(home.tag))
+        Id(self.bucket(home).candidate(self.encoding, home.tag))
     }
 
     /// Adds an entry that is known to be absent.
     #[inline(always)]
     pub fn insert<const SHARED: bool>(self, home: Home, id: Id) {
-        self.search::<SHARED>(home, id, |_| false);
+        if SHARED || !self.bucket(home).push(self.encoding, home.tag.max(1), id.0) {
+            self.search::<SHARED>(home, id, |_| false);
+        }
     }
 
     /// The entry for which `is_equal` holds, or else `fresh`, which is then added. It must hold for `fresh`.
     #[inline(always)]
     pub fn find_or_insert<const SHARED: bool>(self, home: Home, fresh: Id, is_equal: impl Fn(Id) -> bool + Copy) -> Id {
-        if !SHARED && let Some(id) = self.bucket(home).settle(home.tag.max(1), fresh.0, |id| is_equal(Id(id))) {
+        if !SHARED
+            && let Some(id) = self.bucket(home).settle(self.encoding, home.tag.max(1), fresh.0, |id| is_equal(Id(id)))
+        {
             return Id(id);
         }
-        self.search::<SHARED>(home, fresh, is_equal)
+        if SHARED {
+            self.search::<true>(home, fresh, is_equal)
+        } else {
+            Self::search_alone(self.buckets, home, fresh, is_equal)
+        }
+    }
+
+    /// Out of line, so that the usual case keeps its registers.
+    #[cold]
+    #[inline(never)]
+    fn search_alone(buckets: &'a [Bucket], home: Home, fresh: Id, is_equal: impl Fn(Id) -> bool) -> Id {
+        Self { buckets, encoding: Encoding::Baseline }.search::<false>(home, fresh, is_equal)
     }
 
     #[inline(always)]
     fn search<const SHARED: bool>(self, mut home: Home, fresh: Id, is_equal: impl Fn(Id) -> bool) -> Id {
         loop {
             if let Some(id) =
-                self.bucket(home).find_or_insert::<SHARED>(home.tag.max(1), fresh.0, |id| is_equal(Id(id)))
+                self.bucket(home)
+                    .find_or_insert::<SHARED>(self.encoding, home.tag.max(1), fresh.0, |id| is_equal(Id(id)))
             {
                 return Id(id);
             }
-            home.offset += BUCKET_BYTES;
-            if home.offset == size_of_val(self.0) {
-                home.offset = 0;
+            home.bucket += BUCKET_BYTES;
+            if home.bucket == self.buckets.as_ptr_range().end.addr() {
+                home.bucket = self.buckets.as_ptr().addr();
             }
         }
     }
 }
 
+/// A node's hash multiplies two sums of its children, which takes only the 32-bit products that vectors have.
+pub(super) const FACTORS: [u32; 2] = [0x9E37_79B1, 0x85EB_CA6B];
 /// They give the empty key the tag 0, which matches only free slots, whose id is the empty one.
+pub(super) const OFFSETS: [u32; 2] = [0xC2B2_AE35, 0xA7D4_EBDF];
 const SALTS: [u64; 2] = [0x243F_6A88_85A3_0D21, 0x9E37_79B9_7F4A_7C15];
 
-const _: () = assert!(fold(SALTS[0], SALTS[1]) as u8 == 0);
+const _: () = assert!(tag(hash_node(&[Id::EMPTY; 4])) == 0);
 
 #[inline(always)]
 const fn fold(a: u64, b: u64) -> u64 {
@@ -135,17 +192,20 @@ fn pair(low: u32, high: u32) -> u64 {
     u64::from(low) | u64::from(high) << 32
 }
 
-/// A key as two words.
+/// 0 for equal keys.
 #[inline(always)]
-pub(super) fn halves(key: &Quad) -> [u64; 2] {
-    // SAFETY: both types are 16 bytes of plain integers.
-    unsafe { std::mem::transmute(*key) }
+pub(super) fn difference(a: &Quad, b: &Quad) -> u64 {
+    // SAFETY: both types are 32 bytes of plain integers.
+    let [a, b] = unsafe { std::mem::transmute::<[Quad; 2], [[u64; 2]; 2]>([*a, *b]) };
+    (a[0] ^ b[0]) | (a[1] ^ b[1])
 }
 
 #[inline(always)]
-pub(super) fn hash_node(key: &Quad) -> u64 {
-    let [north, south] = halves(key);
-    fold(north ^ SALTS[0], south ^ SALTS[1])
+pub(super) const fn hash_node(&[Id(nw), Id(ne), Id(sw), Id(se)]: &Quad) -> u64 {
+    let north = nw.wrapping_mul(FACTORS[0]).wrapping_add(ne).wrapping_add(OFFSETS[0]);
+    let south = sw.wrapping_mul(FACTORS[1]).wrapping_add(se).wrapping_add(OFFSETS[1]);
+    let product = north as u64 * south as u64;
+    product ^ product >> 32
 }
 
 #[inline(always)]

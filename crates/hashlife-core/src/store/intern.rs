@@ -1,25 +1,45 @@
 //! Finds or creates the one node for a key, and the one leaf for some cells.
 //!
-//! A look-up is two dependent cache misses: the bucket, then the entry. A batch makes one pass for each, so that the
-//! misses of different keys overlap, and the passes have no branch that depends on the data. Only keys that were not
-//! at their first candidate go through the general search.
+//! A look-up is two dependent cache misses: the bucket, then the entry. A batch makes one pass for each, four keys at a
+//! time, so that the misses of different keys overlap, and the passes have no branch that depends on the data. Only
+//! keys that were not at their first candidate go through the general search.
 #![allow(unsafe_code)]
 
 use super::arena::{Id, Quad, View};
-use super::index::{Home, Table, halves, hash_leaf, hash_node};
-use super::{Kind, Stamp, Store};
+use super::atomics::Encoding;
+use super::index::{Home, Table, difference, hash_leaf, hash_node};
+use super::probe::{Probe, ProbeJob};
+use super::{Kind, List, Stamp, Store, grown};
 
-/// How many keys each pass runs ahead of the next, which must cover a cache miss.
-const LEAD: usize = 24;
+/// How many groups of four keys each pass runs ahead of the next, which must cover a cache miss.
+const LEAD: usize = 8;
+
+/// The members of each set of four places.
+const MEMBERS: [[u32; 4]; 16] = {
+    let (mut members, mut at) = ([[0; 4]; 16], 0);
+    while at < 64 {
+        let (set, place) = (at / 4, at % 4);
+        members[set][(set & ((1 << place) - 1)).count_ones() as usize] = place as u32;
+        at += 1;
+    }
+    members
+};
 
 /// One thread's means of adding to a store. It needs a free place for every key that it is given.
 #[derive(Default)]
 pub(crate) struct Interner {
     /// Free places of each kind, which only this thread holds.
     pub(super) free: [Vec<Id>; 2],
-    homes: Vec<Home>,
-    /// The keys of a batch that need a second look.
+    homes: Homes,
+    leaf_homes: Vec<(Home, u32)>,
     doubtful: Vec<u32>,
+}
+
+/// The bucket and the hash of each key of a batch.
+#[derive(Default)]
+struct Homes {
+    buckets: Vec<[usize; 4]>,
+    hashes: Vec<[u64; 4]>,
 }
 
 impl Interner {
@@ -29,7 +49,10 @@ impl Interner {
     }
 
     pub fn node<const SHARED: bool>(&mut self, store: &Store, key: Quad) -> Id {
-        let (table, free) = (store.index(Kind::Node).table(), &mut self.free[Kind::Node as usize]);
+        if key == [Id::EMPTY; 4] {
+            return Id::EMPTY;
+        }
+        let (table, free) = (store.index(Kind::Node).table(Encoding::Baseline), &mut self.free[Kind::Node as usize]);
         let fresh = *free.last().expect("room was reserved");
         let id = insert_node::<SHARED>(store.view(), table, fresh, table.home(hash_node(&key)), &key);
         free.truncate(free.len() - usize::from(id == fresh));
@@ -42,67 +65,26 @@ impl Interner {
         id[0]
     }
 
-    /// Sets `ids[i]` to the node for `keys[i]`.
-    pub fn nodes<const SHARED: bool>(&mut self, store: &Store, keys: &[Quad], ids: &mut [Id]) {
-        self.look_up::<SHARED, false>(store, keys, ids, |_| ());
+    /// Sets each of `ids` to the node for the same place in `keys`.
+    pub fn nodes<const SHARED: bool>(&mut self, store: &Store, keys: &[[Quad; 4]], ids: &mut [[Id; 4]]) {
+        let (free, homes, doubtful) = (&mut self.free[Kind::Node as usize], &mut self.homes, &mut self.doubtful);
+        store.prober.run(LookUp::<SHARED, false> { store, free, homes, nodes: &[], keys, ids, doubtful, stamp: None });
     }
 
-    /// Sets `ids[i]` to the result of the node for `keys[i]`. Where `i` is in the list that it returns, the result may
-    /// not be known, and it is set to the node itself.
+    /// Fills `ids` with the results of `nodes` and then of the nodes for `keys`. Where a result may not be known, it
+    /// puts the node itself, and lists the place at the start of `doubtful`. Returns how many those are.
+    #[inline(always)]
     pub fn results<const SHARED: bool>(
         &mut self,
         store: &Store,
-        keys: &[Quad],
-        ids: &mut [Id],
+        (nodes, keys): (&[[Id; 4]], &List<Quad>),
+        ids: &mut List<Id>,
+        doubtful: &mut Vec<u32>,
         stamp: Option<Stamp<'_>>,
-    ) -> &[u32] {
-        match stamp {
-            None => self.look_up::<SHARED, true>(store, keys, ids, |_| ()),
-            Some(stamp) => self.look_up::<SHARED, true>(store, keys, ids, |id| stamp.put(id)),
-        }
-    }
-
-    #[inline(always)]
-    fn look_up<const SHARED: bool, const RESULTS: bool>(
-        &mut self,
-        store: &Store,
-        keys: &[Quad],
-        ids: &mut [Id],
-        note: impl Fn(Id) + Copy,
-    ) -> &[u32] {
-        assert!(keys.len() == ids.len() && self.has_room(keys.len(), 0));
-        self.fit(keys.len());
-        let (view, table) = (store.view(), store.index(Kind::Node).table());
-        let (len, free) = (keys.len(), &mut self.free[Kind::Node as usize]);
-        let mut batch =
-            Batch { view, table, keys, ids, homes: &mut self.homes, doubtful: &mut self.doubtful, doubts: 0 };
-        // SAFETY: each pass takes the keys in order, once, and the batch's lists have room for them all.
-        unsafe {
-            let overlapped = len.saturating_sub(2 * LEAD);
-            (0..len - overlapped).for_each(|at| batch.hash(at));
-            (0..LEAD.min(len)).for_each(|at| batch.pick(at));
-            for at in 0..overlapped {
-                batch.hash(at + 2 * LEAD);
-                batch.pick(at + LEAD);
-                batch.compare::<RESULTS>(at, note);
-            }
-            (overlapped + LEAD..len).for_each(|at| batch.pick(at));
-            (overlapped..len).for_each(|at| batch.compare::<RESULTS>(at, note));
-        }
-        let doubts = batch.doubts;
-        let (places, mut room) = (&free[..], free.len());
-        for &at in &self.doubtful[..doubts] {
-            // SAFETY: `at` is the index of a key, and each key takes at most one of at least as many free places.
-            unsafe {
-                let (at, fresh) = (at as usize, *places.get_unchecked(room - 1));
-                let id =
-                    insert_node::<SHARED>(view, table, fresh, *self.homes.get_unchecked(at), keys.get_unchecked(at));
-                *ids.get_unchecked_mut(at) = id;
-                room -= usize::from(id == fresh);
-            }
-        }
-        free.truncate(room);
-        &self.doubtful[..doubts]
+    ) -> usize {
+        let (free, homes) = (&mut self.free[Kind::Node as usize], &mut self.homes);
+        let (ids, keys) = (ids.resize(4 * nodes.len() + keys.len()).fours_mut(), keys.fours());
+        store.prober.run(LookUp::<SHARED, true> { store, free, homes, nodes, keys, ids, doubtful, stamp })
     }
 
     /// Sets `ids[i]` to the leaf for the `i`th of the leaves that lie one after another in `cells`.
@@ -117,20 +99,20 @@ impl Interner {
     #[inline(always)]
     fn leaves_of<const SHARED: bool>(&mut self, store: &Store, words: usize, cells: &[u32], ids: &mut [Id]) {
         assert!(cells.len() == ids.len() * words && self.has_room(0, ids.len()));
-        self.fit(ids.len());
-        let (view, table) = (store.view(), store.index(Kind::Leaf).table());
+        let homes = grown(&mut self.leaf_homes, ids.len());
+        let (view, table) = (store.view(), store.index(Kind::Leaf).table(Encoding::Baseline));
         let mut sought = 0;
         for at in 0..ids.len() {
             let leaf = &cells[at * words..][..words];
-            (self.homes[sought], self.doubtful[sought]) = (table.home(hash_leaf(leaf)), at as u32);
+            homes[sought] = (table.home(hash_leaf(leaf)), at as u32);
             sought += usize::from(!is_blank(leaf));
         }
         ids.fill(Id::EMPTY);
-        for &home in &self.homes[..sought] {
+        for &(home, _) in &homes[..sought] {
             view.prefetch_leaf(table.candidate(home));
         }
         let free = &mut self.free[Kind::Leaf as usize];
-        for (&home, &at) in self.homes[..sought].iter().zip(&self.doubtful) {
+        for &(home, at) in &homes[..sought] {
             let (leaf, fresh) = (&cells[at as usize * words..][..words], free[free.len() - 1]);
             // SAFETY: a place on the free list is this thread's alone.
             unsafe { view.write_leaf(fresh, leaf) };
@@ -139,64 +121,161 @@ impl Interner {
             free.truncate(free.len() - usize::from(ids[at as usize] == fresh));
         }
     }
+}
+
+/// A batch of keys. With `RESULTS`, it is their results that are wanted, after those of some `nodes`.
+struct LookUp<'a, const SHARED: bool, const RESULTS: bool> {
+    store: &'a Store,
+    free: &'a mut Vec<Id>,
+    homes: &'a mut Homes,
+    nodes: &'a [[Id; 4]],
+    keys: &'a [[Quad; 4]],
+    ids: &'a mut [[Id; 4]],
+    doubtful: &'a mut Vec<u32>,
+    stamp: Option<Stamp<'a>>,
+}
+
+impl<const SHARED: bool, const RESULTS: bool> ProbeJob for LookUp<'_, SHARED, RESULTS> {
+    type Output = usize;
 
     #[inline(always)]
-    fn fit(&mut self, keys: usize) {
-        if self.homes.len() < keys {
-            self.homes.resize(keys, Home::default());
-            self.doubtful.resize(keys, 0);
+    fn run<P: Probe>(self) -> usize {
+        let Self { store, free, homes, nodes, keys, ids, doubtful, stamp } = self;
+        let (view, table, len) = (store.view(), store.index(Kind::Node).table(P::ENCODING), keys.len());
+        assert!(ids.len() == nodes.len() + len);
+        let (buckets, hashes) = (grown(&mut homes.buckets, len), grown(&mut homes.hashes, len));
+        let doubtful = grown(doubtful, 4 * ids.len());
+        let (first, ids) = ids.split_at_mut(nodes.len());
+        let mut doubts = Doubts { list: doubtful, len: 0, next: [0; 4] };
+        let mut batch = Batch { view, table, keys, ids, buckets, hashes };
+        let overlapped = len.saturating_sub(2 * LEAD);
+        let of_nodes;
+        // SAFETY: each pass takes the groups in order, once, and the lists have room for them all.
+        unsafe {
+            for at in 0..len - overlapped {
+                batch.hash::<P>(at);
+            }
+            for (ids, nodes) in first.iter_mut().zip(nodes) {
+                let unknown;
+                (*ids, unknown) = P::results(view, nodes);
+                doubts.add(unknown);
+            }
+            of_nodes = doubts.len;
+            for at in 0..LEAD.min(len) {
+                batch.pick(at);
+            }
+            for at in 0..overlapped {
+                batch.hash::<P>(at + 2 * LEAD);
+                batch.pick(at + LEAD);
+                doubts.add(batch.compare::<P, RESULTS>(at, stamp));
+            }
+            for at in overlapped + LEAD..len {
+                batch.pick(at);
+            }
+            for at in overlapped..len {
+                doubts.add(batch.compare::<P, RESULTS>(at, stamp));
+            }
         }
+        if let Some(stamp) = stamp {
+            nodes.as_flattened().iter().for_each(|&node| stamp.put(node));
+        }
+        assert!(SHARED || doubts.len - of_nodes <= free.len());
+        let mut room = free.len();
+        for &at in &doubts.list[of_nodes..doubts.len] {
+            let at = at as usize - 4 * nodes.len();
+            // SAFETY: `at` is the place of a key, and each key takes at most one of at least as many free places.
+            unsafe {
+                let (key, id) =
+                    (keys.as_flattened().get_unchecked(at), batch.ids.as_flattened_mut().get_unchecked_mut(at));
+                // An empty key is only in doubt where another thread has just filled a slot.
+                if SHARED && difference(key, &[Id::EMPTY; 4]) == 0 {
+                    *id = Id::EMPTY;
+                    continue;
+                }
+                let home = Home::new(
+                    *batch.buckets.as_flattened().get_unchecked(at),
+                    *batch.hashes.as_flattened().get_unchecked(at),
+                );
+                let fresh = if SHARED { free[room.wrapping_sub(1)] } else { *free.get_unchecked(room - 1) };
+                let found = insert_node::<SHARED>(view, table, fresh, home, key);
+                (*id, room) = (found, room - usize::from(found == fresh));
+            }
+        }
+        free.truncate(room);
+        doubts.len
     }
 }
 
-/// The three passes over some keys. For each, `at` must be an index into all four lists.
+/// The places that need a second look.
+struct Doubts<'a> {
+    list: &'a mut [u32],
+    len: usize,
+    /// The first place of the next group, in every lane.
+    next: [u32; 4],
+}
+
+impl Doubts<'_> {
+    /// Adds a set of the next four places. The list must have room for all places up to these.
+    #[inline(always)]
+    unsafe fn add(&mut self, set: u32) {
+        let (members, next) = (MEMBERS[set as usize % 16], self.next);
+        // SAFETY: there are no more doubts than places before these.
+        let list = unsafe { self.list.get_unchecked_mut(self.len..self.len + 4) };
+        for at in 0..4 {
+            (list[at], self.next[at]) = (members[at] + next[at], next[at] + 4);
+        }
+        self.len += set.count_ones() as usize;
+    }
+}
+
+/// The three passes over some keys. For each, `at` must be an index into all its lists.
 struct Batch<'a> {
     view: View<'a>,
     table: Table<'a>,
-    keys: &'a [Quad],
-    ids: &'a mut [Id],
-    homes: &'a mut [Home],
-    doubtful: &'a mut [u32],
-    doubts: usize,
+    keys: &'a [[Quad; 4]],
+    ids: &'a mut [[Id; 4]],
+    buckets: &'a mut [[usize; 4]],
+    hashes: &'a mut [[u64; 4]],
 }
 
 impl Batch<'_> {
     #[inline(always)]
-    unsafe fn hash(&mut self, at: usize) {
+    unsafe fn hash<P: Probe>(&mut self, at: usize) {
         // SAFETY: the caller vouches for `at`.
-        unsafe { *self.homes.get_unchecked_mut(at) = self.table.home(hash_node(self.keys.get_unchecked(at))) }
+        let (buckets, hashes, keys) = unsafe {
+            (self.buckets.get_unchecked_mut(at), self.hashes.get_unchecked_mut(at), self.keys.get_unchecked(at))
+        };
+        (*buckets, *hashes) = P::homes(self.table, keys);
+        for lane in 0..4 {
+            Home::new(buckets[lane], 0).prefetch();
+        }
     }
 
     #[inline(always)]
     unsafe fn pick(&mut self, at: usize) {
         // SAFETY: the caller vouches for `at`.
-        let (id, home) = unsafe { (self.ids.get_unchecked_mut(at), *self.homes.get_unchecked(at)) };
-        *id = self.table.candidate(home);
-        self.view.prefetch_node(*id);
-    }
-
-    #[inline(always)]
-    unsafe fn compare<const RESULTS: bool>(&mut self, at: usize, note: impl Fn(Id)) {
-        // SAFETY: the caller vouches for `at`, and there are no more doubts than keys before it.
-        let (id, key, doubtful) = unsafe {
-            (self.ids.get_unchecked_mut(at), self.keys.get_unchecked(at), self.doubtful.get_unchecked_mut(self.doubts))
-        };
-        let mut doubt = difference(&self.view.quad(*id), key);
-        if RESULTS {
-            note(*id);
-            *id = self.view.result(*id);
-            doubt |= id.label_bit();
+        let (ids, buckets, hashes) =
+            unsafe { (self.ids.get_unchecked_mut(at), self.buckets.get_unchecked(at), self.hashes.get_unchecked(at)) };
+        for (lane, id) in ids.iter_mut().enumerate() {
+            *id = self.table.candidate(Home::new(buckets[lane], hashes[lane]));
+            self.view.prefetch_node(*id);
         }
-        *doubtful = at as u32;
-        self.doubts += usize::from(doubt != 0);
     }
-}
 
-/// 0 for equal keys.
-#[inline(always)]
-fn difference(a: &Quad, b: &Quad) -> u64 {
-    let (a, b) = (halves(a), halves(b));
-    (a[0] ^ b[0]) | (a[1] ^ b[1])
+    /// Returns the set of the group's keys that need a second look.
+    #[inline(always)]
+    unsafe fn compare<P: Probe, const RESULTS: bool>(&mut self, at: usize, stamp: Option<Stamp<'_>>) -> u32 {
+        // SAFETY: the caller vouches for `at`.
+        let (ids, keys) = unsafe { (self.ids.get_unchecked_mut(at), self.keys.get_unchecked(at)) };
+        let (mismatches, mut unknown) = (P::mismatches(self.view, ids, keys), 0);
+        if RESULTS {
+            if let Some(stamp) = stamp {
+                ids.iter().for_each(|&id| stamp.put(id));
+            }
+            (*ids, unknown) = P::results(self.view, ids);
+        }
+        mismatches | unknown
+    }
 }
 
 #[inline(always)]
@@ -204,13 +283,10 @@ fn is_blank(leaf: &[u32]) -> bool {
     leaf.iter().fold(0, |bits, word| bits | word) == 0
 }
 
-/// `fresh` must come from the calling thread's free list.
+/// `fresh` must come from the calling thread's free list, and the key must not be the empty one.
 #[inline(always)]
 fn insert_node<const SHARED: bool>(view: View<'_>, table: Table<'_>, fresh: Id, home: Home, key: &Quad) -> Id {
-    if difference(key, &[Id::EMPTY; 4]) == 0 {
-        return Id::EMPTY;
-    }
     // SAFETY: a place on the free list is this thread's alone.
     unsafe { view.write_node(fresh, *key) };
-    table.find_or_insert::<SHARED>(home, fresh, |id| difference(&view.quad(id), key) == 0)
+    table.find_or_insert::<SHARED>(home, fresh, move |id| difference(&view.quad(id), key) == 0)
 }

@@ -10,10 +10,13 @@ mod bucket;
 mod collect;
 mod index;
 mod intern;
+mod list;
 mod pool;
+mod probe;
 mod recency;
 mod region;
 mod room;
+mod straddle;
 
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -21,17 +24,20 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 pub(crate) use arena::{Id, Quad, View};
 pub(crate) use collect::Roots;
 pub(crate) use intern::Interner;
+pub(crate) use list::{List, grown};
 pub(crate) use pool::Shortage;
 pub(crate) use recency::Stamp;
 pub(crate) use region::physical_memory;
 pub(crate) use room::Pause;
+pub(crate) use straddle::{across, down};
 
 use crate::leaf::Layout;
 use crate::tree::Level;
-use crate::{Error, Result};
+use crate::{Error, InstructionSet, Result};
 use arena::{Arena, BLOCK_BYTES, MAX_BLOCKS};
 use index::Index;
 use pool::Pool;
+use probe::Prober;
 use recency::Recency;
 
 /// Below this limit, the rounding to huge pages would waste too much of it.
@@ -49,6 +55,7 @@ pub(crate) struct Store {
     arena: Arena,
     indexes: [Index; 2],
     pool: Mutex<Pool>,
+    prober: Prober,
     recency: Recency,
     limit: usize,
     collections: AtomicU64,
@@ -56,10 +63,10 @@ pub(crate) struct Store {
 
 impl Store {
     /// Reserves address space for `limit` bytes, or as much of that as ids can name and the system grants.
-    pub fn new(layout: Layout, limit: u64) -> Result<Self> {
+    pub fn new(layout: Layout, limit: u64, set: InstructionSet) -> Result<Self> {
         let mut limit = limit.min(MAX_BLOCKS as u64 * BLOCK_BYTES as u64).min(isize::MAX as u64 / 2) as usize;
         loop {
-            match Self::reserve(layout, limit) {
+            match Self::reserve(layout, limit, Prober::new(set)) {
                 Ok(store) => return Ok(store),
                 Err(_) if limit > 1 << 20 => limit /= 2,
                 Err(_) => return Err(Error::OutOfMemory { limit: limit as u64 }),
@@ -67,14 +74,14 @@ impl Store {
         }
     }
 
-    fn reserve(layout: Layout, limit: usize) -> std::io::Result<Self> {
+    fn reserve(layout: Layout, limit: usize, prober: Prober) -> std::io::Result<Self> {
         let huge = limit >= HUGE_PAGES_FROM;
         let arena = Arena::reserve(limit / BLOCK_BYTES + 1, layout, huge)?;
         // The leaves' index is small, so it waits for a far higher limit.
         let indexes = [Index::reserve(limit / 2, huge)?, Index::reserve(limit / 4, limit >= 8 * HUGE_PAGES_FROM)?];
         let pool = Mutex::new(Pool::new(&arena));
         let recency = Recency::reserve(limit / BLOCK_BYTES + 1)?;
-        Ok(Self { arena, indexes, pool, recency, limit, collections: AtomicU64::new(0) })
+        Ok(Self { arena, indexes, pool, prober, recency, limit, collections: AtomicU64::new(0) })
     }
 
     #[inline(always)]

@@ -9,6 +9,7 @@ use super::arena::{BLOCK_BYTES, BLOCK_IDS, Id, NODE_BYTES};
 use super::collect::Memos;
 use super::index::{Home, INDEX_BYTES_PER_ENTRY, hash_leaf, hash_node};
 use super::pool::{BLOCK_OVERHEAD, Block, Pool, for_each_id};
+use super::probe::{Probe, ProbeJob};
 use super::{KINDS, Kind, Roots, Shortage, Store};
 use crate::Result;
 
@@ -160,29 +161,60 @@ impl Store {
             return;
         }
         let is_whole = pause.for_blocks(&pool.blocks, kind, |at, block| {
-            if pause.parallel { self.enter::<true>(kind, at, block) } else { self.enter::<false>(kind, at, block) }
+            if pause.parallel {
+                self.prober.run(Enter::<true> { store: self, kind, at, block })
+            } else {
+                self.prober.run(Enter::<false> { store: self, kind, at, block })
+            }
         });
         pool.capacity[k] = if is_whole { capacity } else { 0 };
     }
+}
 
-    fn enter<const SHARED: bool>(&self, kind: Kind, at: usize, block: &Block) {
-        /// How far hashing runs ahead of inserting, to hide the bucket's cache miss.
-        const AHEAD: usize = 32;
-        let (view, table) = (self.view(), self.index(kind).table());
+/// Enters a block's entries into their index.
+struct Enter<'a, const SHARED: bool> {
+    store: &'a Store,
+    kind: Kind,
+    at: usize,
+    block: &'a Block,
+}
+
+impl<const SHARED: bool> ProbeJob for Enter<'_, SHARED> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<P: Probe>(self) {
+        /// How many groups of four the hashing runs ahead of inserting, to hide the bucket's cache miss.
+        const AHEAD: usize = 8;
+        let (view, table) = (self.store.view(), self.store.index(self.kind).table(P::ENCODING));
         let (mut ids, mut count) = ([Id::EMPTY; BLOCK_IDS], 0);
-        for_each_id(at, &block.taken, |id| {
+        for_each_id(self.at, &self.block.taken, |id| {
             ids[count] = id;
             count += 1;
         });
-        let mut homes = [Home::default(); AHEAD];
-        for next in 0..count + AHEAD {
+        let (fours, rest) = ids[..count].as_chunks::<4>();
+        let hash = |id| if self.kind == Kind::Node { hash_node(&view.quad(id)) } else { hash_leaf(view.leaf(id)) };
+        let mut homes = [([0; 4], [0; 4]); AHEAD];
+        for next in 0..fours.len() + AHEAD {
+            let (buckets, hashes) = &mut homes[next % AHEAD];
             if next >= AHEAD {
-                table.insert::<SHARED>(homes[next % AHEAD], ids[next - AHEAD]);
+                for (lane, &id) in fours[next - AHEAD].iter().enumerate() {
+                    table.insert::<SHARED>(Home::new(buckets[lane], hashes[lane]), id);
+                }
             }
-            if let Some(&id) = ids[..count].get(next) {
-                let hash = if kind == Kind::Node { hash_node(&view.quad(id)) } else { hash_leaf(view.leaf(id)) };
-                homes[next % AHEAD] = table.home(hash);
+            let Some(&[a, b, c, d]) = fours.get(next) else { continue };
+            if self.kind == Kind::Node {
+                (*buckets, *hashes) = P::homes(table, &[view.quad(a), view.quad(b), view.quad(c), view.quad(d)]);
+            } else {
+                *hashes = [hash(a), hash(b), hash(c), hash(d)];
+                *buckets = hashes.map(|hash| table.address(hash));
             }
+            for &bucket in &*buckets {
+                Home::new(bucket, 0).prefetch();
+            }
+        }
+        for &id in rest {
+            table.insert::<SHARED>(table.home(hash(id)), id);
         }
     }
 }

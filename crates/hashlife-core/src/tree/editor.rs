@@ -46,9 +46,13 @@ impl<'a> Editor<'a> {
 
     /// [`Self::node`] for many at once, which is several times faster in a large store.
     pub fn nodes(&mut self, quads: &[Quad], ids: &mut [Id]) -> Result<()> {
-        for (quads, ids) in quads.chunks(512).zip(ids.chunks_mut(512)) {
-            self.reserve(quads.len(), 0)?;
+        let ((fours, last_quads), (id_fours, last_ids)) = (quads.as_chunks(), ids.as_chunks_mut());
+        for (quads, ids) in fours.chunks(128).zip(id_fours.chunks_mut(128)) {
+            self.reserve(4 * quads.len(), 0)?;
             self.interner.nodes::<false>(self.store, quads, ids);
+        }
+        for (&quad, id) in last_quads.iter().zip(last_ids) {
+            *id = self.node(quad)?;
         }
         Ok(())
     }

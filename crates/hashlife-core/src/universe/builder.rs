@@ -62,7 +62,7 @@ impl UniverseBuilder {
         };
         let affordable = (self.memory_limit / BYTES_PER_THREAD).clamp(1, MAX_THREADS as u64) as usize;
         Ok(Universe(Arc::new(Shared {
-            store: Store::new(kernel.layout(), self.memory_limit)?,
+            store: Store::new(kernel.layout(), self.memory_limit, self.instruction_set)?,
             rule: self.rule,
             kernel,
             handles: Default::default(),

@@ -8,10 +8,9 @@
 //! A square's [`Lanes`] are stored as a leaf, which is the result of a memo about the square.
 
 use super::ships::{DIRECTIONS, GROUP, PERIOD, inside};
-use crate::hashlife::recursion::grown;
 use crate::hashlife::worker::{Blocked, Op, Stage, Task, Worker};
 use crate::kernel::{Board, Vector, VectorJob};
-use crate::store::Quad;
+use crate::store::{Quad, grown};
 
 /// A set of lanes, modulo 512. Each bit stands for [`WIDTH`] of them.
 type Mask = u128;
@@ -128,7 +127,7 @@ impl Worker {
                 (grown(&mut self.cells, batch * words).as_chunks_mut().0, grown(&mut self.boards, 2 * GROUP));
             task.kernel.instruction_set().run(OfBoards { task, quads: &self.quads, boards, leaves });
         } else {
-            let (corners, others) = self.frames[self.depth - 1].slots().split_at(4 * batch);
+            let (corners, others) = self.frames[self.depth - 1].slots.split_at(4 * batch);
             let quarter = if level < 11 { 1 << (level - 2) } else { 0 };
             let cells = grown(&mut self.cells, batch * words).chunks_exact_mut(words);
             for ((corners, others), leaf) in corners.chunks_exact(4).zip(others.chunks_exact(5)).zip(cells) {
@@ -142,7 +141,7 @@ impl Worker {
                 lanes.write(leaf);
             }
         }
-        self.interner.leaves::<SHARED>(task.store, &self.cells[..batch * words], grown(&mut self.results, batch));
+        self.interner.leaves::<SHARED>(task.store, &self.cells[..batch * words], self.results.resize(batch));
         self.finish_batch(task);
         Ok(())
     }

@@ -6,9 +6,8 @@
 
 use super::lanes::Lanes;
 use super::ships::{GROUP, StepMerged};
-use crate::hashlife::recursion::grown;
 use crate::hashlife::worker::{Blocked, Op, Stage, Task, Worker};
-use crate::store::Id;
+use crate::store::{Id, grown};
 
 /// What a frame of pairs keeps across its three requests.
 #[derive(Default)]
@@ -61,11 +60,11 @@ impl Worker {
             }
             Stage::HasTangled => {
                 let mut squares = std::mem::take(&mut frame.pairs.squares);
-                frame.slots().iter().for_each(|&pair| task.view.prefetch_node(pair));
-                for (&[first, second], &pair) in frame.pairs.tangled.iter().zip(frame.slots()) {
+                frame.slots.iter().for_each(|&pair| task.view.prefetch_node(pair));
+                for (&[first, second], &pair) in frame.pairs.tangled.iter().zip(&*frame.slots) {
                     [squares[usize::from(first)], squares[usize::from(second)], _, _] = task.view.quad(pair);
                 }
-                frame.fill(squares.len()).copy_from_slice(&squares);
+                frame.slots.resize(squares.len()).copy_from_slice(&squares);
                 squares.clear();
                 (frame.pairs.squares, frame.stage) = (squares, frame.pairs.then);
             }
@@ -84,7 +83,7 @@ impl Worker {
         let frame = &mut self.frames[self.depth - 1];
         let mut squares = std::mem::take(&mut frame.pairs.squares);
         squares.clear();
-        squares.extend_from_slice(frame.slots());
+        squares.extend_from_slice(&frame.slots);
         (frame.pairs.squares, frame.pairs.then) = (squares, then);
         self.list_memos(Task::LANES);
         self.request::<SHARED>(task, Op::Lanes, Stage::HasLanes);
@@ -92,7 +91,7 @@ impl Worker {
 
     fn request_apart<const SHARED: bool>(&mut self, task: &Task<'_>) {
         let frame = &mut self.frames[self.depth - 1];
-        let (mut pairs, lanes) = (std::mem::take(&mut frame.pairs), frame.slots());
+        let (mut pairs, lanes) = (std::mem::take(&mut frame.pairs), &*frame.slots);
         pairs.apart.clear();
         pairs.tangled.clear();
         // The slots hold four squares of each node, and then five of each if there are nine.
@@ -117,12 +116,14 @@ impl Worker {
         let apart = pairs.apart.as_flattened().iter().map(|&at| pairs.squares[usize::from(at)]);
         if task.is_full(frame.level - 1) {
             let mut nodes = std::mem::take(&mut self.results);
-            nodes.clear();
-            nodes.extend(apart.inspect(|&node| task.view.prefetch_node(node)));
+            for (place, node) in nodes.resize(2 * pairs.apart.len()).iter_mut().zip(apart) {
+                task.view.prefetch_node(node);
+                *place = node;
+            }
             self.list_nodes(&nodes);
             self.results = nodes;
         } else {
-            frame.fill(2 * pairs.apart.len()).iter_mut().zip(apart).for_each(|(slot, node)| *slot = node);
+            frame.slots.resize(2 * pairs.apart.len()).iter_mut().zip(apart).for_each(|(slot, node)| *slot = node);
             self.list_memos(task.label);
         }
         self.frames[self.depth - 1].pairs = pairs;
@@ -132,15 +133,14 @@ impl Worker {
     fn request_tangled<const SHARED: bool>(&mut self, task: &Task<'_>) {
         let frame = &mut self.frames[self.depth - 1];
         let mut pairs = std::mem::take(&mut frame.pairs);
-        for (&at, &result) in pairs.apart.as_flattened().iter().zip(frame.slots()) {
+        for (&at, &result) in pairs.apart.as_flattened().iter().zip(&*frame.slots) {
             pairs.squares[usize::from(at)] = result;
         }
-        let keys = grown(&mut self.keys, pairs.tangled.len());
+        let keys = self.keys.resize(pairs.tangled.len());
         for (key, place) in keys.iter_mut().zip(&pairs.tangled) {
             *key = task.pair_key(place.map(|at| pairs.squares[usize::from(at)]), frame.level - 1);
         }
         self.quads.clear();
-        self.key_count = pairs.tangled.len();
         frame.pairs = pairs;
         self.request::<SHARED>(task, Op::Pair, Stage::HasTangled);
     }
@@ -151,18 +151,18 @@ impl Worker {
         let (cells, boards) = (grown(&mut self.cells, 32 * self.quads.len()), grown(&mut self.boards, 2 * GROUP));
         let (pairs, leaves) = (self.quads.as_chunks().0, cells.as_chunks_mut().0);
         kernel.instruction_set().run(StepMerged { view, kernel, pairs, generations, boards, leaves });
-        self.interner.leaves::<SHARED>(task.store, cells, grown(&mut self.results, self.quads.len()));
+        self.interner.leaves::<SHARED>(task.store, cells, self.results.resize(self.quads.len()));
         self.tally.kernels += self.quads.len() as u64 / 2;
     }
 
     /// Turns the two results of each pair into one entry.
     fn finish_pairs<const SHARED: bool>(&mut self, task: &Task<'_>) {
         let frame = &self.frames[self.depth - 1];
-        let keys = grown(&mut self.keys, frame.batch().len());
+        let keys = self.keys.resize(frame.batch().len());
         for (key, &pair) in keys.iter_mut().zip(self.results.as_chunks().0) {
             *key = task.pair_key(pair, frame.level - 1);
         }
-        self.interner.nodes::<SHARED>(task.store, keys, &mut self.results[..keys.len()]);
+        self.interner.nodes::<SHARED>(task.store, keys.fours(), self.results.resize(keys.len()).fours_mut());
         self.finish_batch(task);
     }
 }

@@ -1,0 +1,92 @@
+//! The steps of a look-up that vector instructions can take for four keys at once.
+#![allow(unsafe_code)]
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+
+use super::arena::{Id, Quad, View};
+use super::atomics::Encoding;
+use super::index::{Table, difference, hash_node};
+use crate::InstructionSet;
+
+/// Every implementation gives the same answers. A set of the four is a number with a bit for each.
+pub(super) trait Probe {
+    const ENCODING: Encoding;
+
+    /// The addresses of the keys' buckets, and their hashes.
+    fn homes(table: Table<'_>, keys: &[Quad; 4]) -> ([usize; 4], [u64; 4]);
+
+    /// Those of the nodes that do not have these keys.
+    fn mismatches(view: View<'_>, nodes: &[Id; 4], keys: &[Quad; 4]) -> u32;
+
+    /// The nodes' results where they are known, and the others, for which the nodes themselves stand in.
+    fn results(view: View<'_>, nodes: &[Id; 4]) -> ([Id; 4], u32);
+}
+
+/// Work that is generic over the probe. `run` must be `#[inline(always)]`.
+pub(super) trait ProbeJob {
+    type Output;
+
+    fn run<P: Probe>(self) -> Self::Output;
+}
+
+/// The choice of a probe that this processor can run.
+#[derive(Clone, Copy)]
+pub(super) enum Prober {
+    Portable,
+    #[cfg(target_arch = "x86_64")]
+    Avx2(avx2::Detected),
+}
+
+impl Prober {
+    pub fn new(set: InstructionSet) -> Self {
+        match set {
+            #[cfg(target_arch = "x86_64")]
+            InstructionSet::Avx2 | InstructionSet::Avx512 => avx2::Detected::new().map_or(Self::Portable, Self::Avx2),
+            _ => Self::Portable,
+        }
+    }
+
+    #[inline(always)]
+    pub fn run<J: ProbeJob>(self, job: J) -> J::Output {
+        match self {
+            Self::Portable => Portable::run(job),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(detected) => detected.run(job),
+        }
+    }
+}
+
+struct Portable;
+
+impl Portable {
+    #[inline(never)]
+    fn run<J: ProbeJob>(job: J) -> J::Output {
+        job.run::<Self>()
+    }
+}
+
+impl Probe for Portable {
+    const ENCODING: Encoding = Encoding::Baseline;
+
+    #[inline(always)]
+    fn homes(table: Table<'_>, keys: &[Quad; 4]) -> ([usize; 4], [u64; 4]) {
+        let hashes = keys.each_ref().map(hash_node);
+        (hashes.map(|hash| table.address(hash)), hashes)
+    }
+
+    #[inline(always)]
+    fn mismatches(view: View<'_>, nodes: &[Id; 4], keys: &[Quad; 4]) -> u32 {
+        (0..4).fold(0, |set, at| set | u32::from(difference(&view.quad(nodes[at]), &keys[at]) != 0) << at)
+    }
+
+    #[inline(always)]
+    fn results(view: View<'_>, nodes: &[Id; 4]) -> ([Id; 4], u32) {
+        let (mut results, mut unknown) = (nodes.map(|node| view.result(node)), 0);
+        for (at, result) in results.iter_mut().enumerate() {
+            unknown |= u32::from(!result.is_square()) << at;
+            *result = std::hint::select_unpredictable(result.is_square(), *result, nodes[at]);
+        }
+        (results, unknown)
+    }
+}
