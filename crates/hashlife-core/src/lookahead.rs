@@ -150,7 +150,13 @@ fn of_leaves(pattern: &Pattern, block: Quad) -> Profile {
     let (layout, square) = (view.layout(), [block.map(|id| view.leaf(id))]);
     let mut leaf = vec![0; layout.words()];
     for generation in 0..layout.side() / 2 {
-        pattern.universe().kernel().advance(&square, generation + 1, pattern.is_odd(), &mut leaf);
+        pattern.universe().kernel().advance(
+            &square,
+            generation + 1,
+            pattern.is_odd(),
+            &mut Default::default(),
+            &mut leaf,
+        );
         let (mut columns, mut rows) = (0u32, 0u32);
         for y in 0..layout.side() {
             let row = layout.occupied(&leaf, y);

@@ -6,7 +6,7 @@ use ahash::RandomState;
 
 use super::Place;
 use super::plan::{Plan, bits};
-use crate::kernel::{Kernel, Leaves};
+use crate::kernel::{Kernel, Leaves, Sheets};
 use crate::leaf::Layout;
 
 /// Tiles given to the kernel at once: enough to fill the widest vector.
@@ -63,7 +63,7 @@ impl Stepping<'_> {
     pub fn run(&self, tiles: &[u32], results: &mut [u32], changes: &mut [Change]) {
         let layout = self.kernel.layout();
         let words = layout.words();
-        let mut gathered = vec![0; GROUP.min(tiles.len()) * 4 * words];
+        let (mut gathered, mut sheets) = (vec![0; GROUP.min(tiles.len()) * 4 * words], Sheets::default());
         let groups = tiles.chunks(GROUP).zip(results.chunks_mut(GROUP * words)).zip(changes.chunks_mut(GROUP));
         for ((tiles, results), changes) in groups {
             let mut squares: [Leaves<'_>; GROUP] = [[&[]; 4]; GROUP];
@@ -72,7 +72,7 @@ impl Stepping<'_> {
                 let leaves = &*leaves;
                 *square = std::array::from_fn(|quadrant| &leaves[quadrant * words..][..words]);
             }
-            self.kernel.advance(&squares[..tiles.len()], self.generations, self.odd, results);
+            self.kernel.advance(&squares[..tiles.len()], self.generations, self.odd, &mut sheets, results);
             for ((&tile, result), change) in tiles.iter().zip(results.chunks_exact_mut(words)).zip(changes) {
                 let (old, tile) = (&self.cells[1][tile as usize * words..][..words], &self.tiles[tile as usize]);
                 clip(layout, result, tile.plan().size);

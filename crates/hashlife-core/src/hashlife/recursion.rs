@@ -16,6 +16,7 @@
 //! its own frame's slots.
 
 use super::worker::{Blocked, Frame, Op, Stage, Task, Worker};
+use crate::kernel::Sheets;
 use crate::store::{Id, Quad, across, down, grown};
 
 impl Worker {
@@ -91,14 +92,14 @@ impl Worker {
     }
 
     fn run_kernel<const SHARED: bool>(&mut self, task: &Task<'_>) {
-        const GROUP: usize = 16;
+        const GROUP: usize = Sheets::COUNT;
         let (view, batch) = (task.view, self.quads.len());
         self.quads.as_flattened().iter().for_each(|&leaf| view.prefetch_leaf(leaf));
         let cells = grown(&mut self.cells, batch * view.layout().words());
         for (quads, cells) in self.quads.chunks(GROUP).zip(cells.chunks_mut(GROUP * view.layout().words())) {
             let mut squares = [[&[][..]; 4]; GROUP];
             squares.iter_mut().zip(quads).for_each(|(square, quad)| *square = quad.map(|leaf| view.leaf(leaf)));
-            task.kernel.advance(&squares[..quads.len()], task.base_generations, task.odd, cells);
+            task.kernel.advance(&squares[..quads.len()], task.base_generations, task.odd, &mut self.sheets, cells);
         }
         self.interner.leaves::<SHARED>(task.store, cells, self.results.resize(batch));
         self.tally.kernels += batch as u64;

@@ -4,8 +4,8 @@
 //! between two turns the collector sees all that a worker needs.
 
 use super::Step;
-use super::streams::Pairs;
-use crate::kernel::{Board, Kernel};
+use super::streams::{Pairs, Survey};
+use crate::kernel::{Board, Kernel, Sheets};
 use crate::store::{Id, Interner, List, Quad, Roots, Store, View, grown};
 use crate::tree::Level;
 use crate::universe::Universe;
@@ -119,6 +119,7 @@ pub(super) struct Frame {
     /// The slots that have not been replaced yet. They end at `pending_count`.
     pending: Vec<u32>,
     pending_count: usize,
+    pub survey: Survey,
     pub pairs: Pairs,
 }
 
@@ -242,6 +243,7 @@ pub(crate) struct Worker {
     pub(super) keys: List<Quad>,
     pub(super) results: List<Id>,
     pub(super) cells: Vec<u32>,
+    pub(super) sheets: Sheets,
     pub(super) boards: Vec<Board>,
 }
 
@@ -267,7 +269,7 @@ impl Worker {
     pub(super) fn add_roots(&self, roots: &mut Roots) {
         for frame in &self.frames[..self.depth] {
             roots.keep(frame.slots.iter().copied());
-            roots.keep(frame.pairs.squares.iter().copied());
+            roots.keep(frame.survey.squares.iter().chain(&frame.survey.lanes).copied());
             let pending = frame.pending[..frame.pending_count].iter().map(|&at| frame.slots[at as usize]);
             roots.keep_with_results(pending);
         }
@@ -276,7 +278,7 @@ impl Worker {
     /// Drops all frames and the claims that they wait for. Finished memos stay. No other worker may be running.
     pub(super) fn abandon(&mut self, view: View<'_>) {
         for frame in &mut self.frames[..self.depth] {
-            frame.pairs.squares.clear();
+            frame.survey.clear();
             for &at in &frame.pending[..frame.pending_count] {
                 let id = frame.slots[at as usize];
                 if view.result(id) == Id::CLAIMED {

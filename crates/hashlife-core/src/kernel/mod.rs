@@ -9,6 +9,7 @@ mod generations;
 mod history;
 mod select;
 mod sliced;
+mod sparse;
 mod table;
 mod totalistic;
 mod two_state;
@@ -16,6 +17,8 @@ mod vector;
 mod wireworld;
 
 pub(crate) use select::select;
+pub(crate) use sparse::{Sheet, Sheets, inside, widened};
+pub(crate) use totalistic::Life;
 pub use vector::InstructionSet;
 pub(crate) use vector::{Vector, VectorJob};
 
@@ -47,7 +50,8 @@ pub(crate) trait Kernel: Send + Sync {
     /// Overwrites `out` with one leaf for each square: its centre after `generations`, from 1 to half a leaf's side.
     ///
     /// `odd` says that the first of these generations starts from an odd one, for rules whose background alternates.
-    fn advance(&self, squares: &[Leaves<'_>], generations: usize, odd: bool, out: &mut [u32]);
+    /// `sheets` is working space.
+    fn advance(&self, squares: &[Leaves<'_>], generations: usize, odd: bool, sheets: &mut Sheets, out: &mut [u32]);
 
     /// Whether it has [`Self::evolve`]. Its leaves are then the large ones.
     fn has_boards(&self) -> bool {

@@ -4,6 +4,7 @@ use super::general::{General, States};
 use super::generations::Generations;
 use super::history::History;
 use super::sliced::Sliced;
+use super::sparse::Sparse;
 use super::table::Table;
 use super::totalistic::Life;
 use super::two_state::TwoState;
@@ -30,8 +31,8 @@ pub(crate) fn select(rule: &Rule, set: InstructionSet) -> Box<dyn Kernel> {
         }
     };
     match (life, odd_life, states) {
-        (TwoState::Life, None, States::Two) => Box::new(Sliced::new(Life, set)),
-        (TwoState::Totalistic(logic), None, States::Two) => Box::new(Sliced::new(logic, set)),
+        (TwoState::Life, None, States::Two) => Box::new(Sparse::new(Life, set)),
+        (TwoState::Totalistic(logic), None, States::Two) => Box::new(Sparse::new(logic, set)),
         (life, odd_life, states) => Box::new(Sliced::new(General { life, odd_life, states }, set)),
     }
 }

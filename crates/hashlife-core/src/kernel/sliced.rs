@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::vector::{MAX_LANES, Vector, VectorJob};
-use super::{Board, InstructionSet, Kernel, Leaves};
+use super::{Board, InstructionSet, Kernel, Leaves, Sheets};
 use crate::leaf::Layout;
 
 /// One bit plane of a 64×64 square in each lane.
@@ -33,7 +33,7 @@ pub(crate) trait Logic: Send + Sync {
 
 /// The kernel of a [`Logic`].
 pub(crate) struct Sliced<L> {
-    logic: L,
+    pub(super) logic: L,
     set: InstructionSet,
 }
 
@@ -52,7 +52,7 @@ impl<L: Logic> Kernel for Sliced<L> {
         self.set
     }
 
-    fn advance(&self, squares: &[Leaves<'_>], generations: usize, odd: bool, out: &mut [u32]) {
+    fn advance(&self, squares: &[Leaves<'_>], generations: usize, odd: bool, _: &mut Sheets, out: &mut [u32]) {
         self.set.run(Advance { logic: &self.logic, squares, generations, odd, out });
     }
 
@@ -85,7 +85,13 @@ fn planes_for<'a, V: Vector>(
 
 /// Steps `planes` so that all but `margin` rows at the top and the bottom are right.
 #[inline(always)]
-fn evolve<V: Vector>(logic: &impl Logic, planes: &mut [Plane<V>], margin: usize, generations: usize, odd: bool) {
+pub(super) fn evolve<V: Vector>(
+    logic: &impl Logic,
+    planes: &mut [Plane<V>],
+    margin: usize,
+    generations: usize,
+    odd: bool,
+) {
     for done in 0..generations {
         let skip = margin + 1 + done - generations;
         logic.step(planes, skip..64 - skip, odd ^ (done % 2 == 1));
@@ -94,7 +100,7 @@ fn evolve<V: Vector>(logic: &impl Logic, planes: &mut [Plane<V>], margin: usize,
 
 /// Turns the rows from `first` on, a vector's worth of each lane's board, into as many vectors across the lanes.
 #[inline(always)]
-fn gather<V: Vector>(plane: &mut Plane<V>, first: usize, mut rows_of: impl FnMut(usize) -> V) {
+pub(super) fn gather<V: Vector>(plane: &mut Plane<V>, first: usize, mut rows_of: impl FnMut(usize) -> V) {
     let mut block = [V::splat(0); MAX_LANES];
     for (lane, rows) in block.iter_mut().enumerate().take(V::LANES) {
         *rows = rows_of(lane);
@@ -104,7 +110,7 @@ fn gather<V: Vector>(plane: &mut Plane<V>, first: usize, mut rows_of: impl FnMut
 
 /// Undoes [`gather`].
 #[inline(always)]
-fn scatter<V: Vector>(plane: &Plane<V>, first: usize) -> [V; MAX_LANES] {
+pub(super) fn scatter<V: Vector>(plane: &Plane<V>, first: usize) -> [V; MAX_LANES] {
     let mut block = [V::splat(0); MAX_LANES];
     block[..V::LANES].copy_from_slice(&plane[first..][..V::LANES]);
     V::transpose(block)

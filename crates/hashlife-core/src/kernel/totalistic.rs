@@ -7,14 +7,14 @@ use super::vector::Vector;
 
 /// A number from 0 to 3 for each cell.
 #[derive(Clone, Copy)]
-struct Sum<V> {
+pub(crate) struct Sum<V> {
     ones: V,
     twos: V,
 }
 
 /// A row, and the sum of each cell with its neighbours to the west and the east.
 #[derive(Clone, Copy)]
-struct Row<V> {
+pub(crate) struct Row<V> {
     cells: V,
     three: Sum<V>,
 }
@@ -37,19 +37,38 @@ impl<V: Vector> Row<V> {
     }
 }
 
-/// Replaces rows two at a time. `next` gets them between the sums of the rows above and below.
+/// A rule that depends only on a cell and the sum of its neighbours.
+pub(crate) trait Counting: Send + Sync {
+    /// The next state of two adjacent rows, between the sums of the rows above and below.
+    /// Mark it `#[inline(always)]`.
+    fn next<V: Vector>(&self, above: Sum<V>, first: Row<V>, second: Row<V>, below: Sum<V>) -> [V; 2];
+}
+
+impl<L: Counting> Logic for L {
+    #[inline(always)]
+    fn step<V: Vector>(&self, planes: &mut [Plane<V>], rows: Range<usize>, _odd: bool) {
+        step_pairs(self, &mut planes[0], rows);
+    }
+}
+
+/// The next state of rows that share nothing with others. Summing columns first then takes fewer operations.
 #[inline(always)]
-fn step_pairs<V: Vector>(
-    plane: &mut Plane<V>,
-    rows: Range<usize>,
-    mut next: impl FnMut(Sum<V>, Row<V>, Row<V>, Sum<V>) -> [V; 2],
-) {
+pub(super) fn next_rows<V: Vector>(logic: &impl Counting, above: V, cells: V, below: V) -> V {
+    let three = Sum { ones: V::xor3(above, below, cells), twos: V::majority(above, below, cells) };
+    let west = Sum { ones: three.ones.west(), twos: three.twos.west() };
+    let east = Sum { ones: three.ones.east(), twos: three.twos.east() };
+    logic.next(east, Row { cells, three }, Row { cells, three: west }, east)[0]
+}
+
+/// Replaces rows two at a time.
+#[inline(always)]
+fn step_pairs<V: Vector>(logic: &impl Counting, plane: &mut Plane<V>, rows: Range<usize>) {
     let plane = &mut plane[rows.start - 1..=rows.end];
     let (mut above, mut first) = (Row::new(plane[0]).three, Row::new(plane[1]));
     let mut y = 1;
     while y + 2 < plane.len() {
         let (second, below) = (Row::new(plane[y + 1]), Row::new(plane[y + 2]));
-        [plane[y], plane[y + 1]] = next(above, first, second, below.three);
+        [plane[y], plane[y + 1]] = logic.next(above, first, second, below.three);
         (above, first, y) = (second.three, below, y + 2);
     }
 }
@@ -60,11 +79,13 @@ pub(crate) struct Life;
 impl Life {
     /// Birth and survival, with bit `n` for `n` neighbours.
     pub const MASKS: (u16, u16) = (1 << 3, 1 << 2 | 1 << 3);
+}
 
-    /// The next state of two adjacent rows, which share the work on their own sums. The circuit came from a search for
-    /// the fewest gates, so its parts have no meaning of their own. A test runs it on every neighbourhood.
+impl Counting for Life {
+    /// The two rows share the work on their own sums. The circuit came from a search for the fewest gates, so its parts
+    /// have no meaning of their own. A test runs it on every neighbourhood.
     #[inline(always)]
-    fn next<V: Vector>(above: Sum<V>, first: Row<V>, second: Row<V>, below: Sum<V>) -> [V; 2] {
+    fn next<V: Vector>(&self, above: Sum<V>, first: Row<V>, second: Row<V>, below: Sum<V>) -> [V; 2] {
         let (x, y) = (first.three, second.three);
         let (ones, twos, fours) = (x.ones ^ y.ones, x.twos ^ y.twos, x.twos & y.twos);
         let mixed = y.ones ^ twos;
@@ -75,18 +96,6 @@ impl Life {
             *cells = in_range & ((ones ^ outer.ones) | *cells);
         }
         next
-    }
-}
-
-impl Logic for Life {
-    #[inline(always)]
-    fn step<V: Vector>(&self, planes: &mut [Plane<V>], rows: Range<usize>, _odd: bool) {
-        step_pairs(
-            &mut planes[0],
-            rows,
-            #[inline(always)]
-            |above, first, second, below| Self::next(above, first, second, below),
-        );
     }
 }
 
@@ -120,44 +129,34 @@ impl Totalistic {
     }
 }
 
-impl Logic for Totalistic {
+impl Counting for Totalistic {
     #[inline(always)]
-    fn step<V: Vector>(&self, planes: &mut [Plane<V>], rows: Range<usize>, _odd: bool) {
-        let (mut picks, mut complements, mut tables) = ([0; 5], [V::splat(0); 5], [[V::splat(0); 8]; 2]);
-        for (at, term) in self.terms.iter().enumerate() {
-            (picks[at], complements[at]) = (term.function & 7, V::splat(term.complement));
+    fn next<V: Vector>(&self, above: Sum<V>, first: Row<V>, second: Row<V>, below: Sum<V>) -> [V; 2] {
+        let (x, y) = (first.three, second.three);
+        let carry = x.ones & y.ones;
+        let both = [x.ones ^ y.ones, V::xor3(x.twos, y.twos, carry), V::majority(x.twos, y.twos, carry)];
+        let mut next = [first.cells, second.cells];
+        for (cells, outer) in next.iter_mut().zip([above, below]) {
+            let (ones, carry) = (both[0] ^ outer.ones, both[0] & outer.ones);
+            let (twos, carry) = (V::xor3(both[1], outer.twos, carry), V::majority(both[1], outer.twos, carry));
+            let (fours, eights) = (both[2] ^ carry, both[2] & carry);
+            let cell = *cells;
+            let functions = [
+                V::splat(0),
+                ones.and_not(cell),
+                cell.and_not(ones),
+                cell ^ ones,
+                cell & ones,
+                ones,
+                cell,
+                cell | ones,
+            ];
+            let mut g = [cell; 5];
+            for at in 0..5 {
+                g[at] = V::splat(self.terms[at].complement) ^ functions[self.terms[at].function & 7];
+            }
+            *cells = g[0] ^ (twos & g[1]) ^ (fours & (g[2] ^ (twos & g[3]))) ^ (eights & g[4]);
         }
-        step_pairs(
-            &mut planes[0],
-            rows,
-            #[inline(always)]
-            |above, first, second, below| {
-                let (x, y) = (first.three, second.three);
-                let carry = x.ones & y.ones;
-                let both = [x.ones ^ y.ones, V::xor3(x.twos, y.twos, carry), V::majority(x.twos, y.twos, carry)];
-                let mut next = [first.cells, second.cells];
-                for ((cells, outer), functions) in next.iter_mut().zip([above, below]).zip(&mut tables) {
-                    let (ones, carry) = (both[0] ^ outer.ones, both[0] & outer.ones);
-                    let (twos, carry) = (V::xor3(both[1], outer.twos, carry), V::majority(both[1], outer.twos, carry));
-                    let (fours, eights) = (both[2] ^ carry, both[2] & carry);
-                    let cell = *cells;
-                    functions[1..].copy_from_slice(&[
-                        ones.and_not(cell),
-                        cell.and_not(ones),
-                        cell ^ ones,
-                        cell & ones,
-                        ones,
-                        cell,
-                        cell | ones,
-                    ]);
-                    let mut g = complements;
-                    for at in 0..5 {
-                        g[at] = g[at] ^ functions[picks[at]];
-                    }
-                    *cells = g[0] ^ (twos & g[1]) ^ (fours & (g[2] ^ (twos & g[3]))) ^ (eights & g[4]);
-                }
-                next
-            },
-        );
+        next
     }
 }

@@ -11,6 +11,7 @@ mod collect;
 mod index;
 mod intern;
 mod list;
+mod notes;
 mod pool;
 mod probe;
 mod recency;
@@ -25,6 +26,7 @@ pub(crate) use arena::{Id, Quad, View};
 pub(crate) use collect::Roots;
 pub(crate) use intern::Interner;
 pub(crate) use list::{List, grown};
+pub(crate) use notes::Notes;
 pub(crate) use pool::Shortage;
 pub(crate) use recency::Stamp;
 pub(crate) use region::physical_memory;
@@ -36,6 +38,7 @@ use crate::tree::Level;
 use crate::{Error, InstructionSet, Result};
 use arena::{Arena, BLOCK_BYTES, MAX_BLOCKS};
 use index::Index;
+use notes::NoteTable;
 use pool::Pool;
 use probe::Prober;
 use recency::Recency;
@@ -54,6 +57,7 @@ const KINDS: [Kind; 2] = [Kind::Node, Kind::Leaf];
 pub(crate) struct Store {
     arena: Arena,
     indexes: [Index; 2],
+    notes: NoteTable,
     pool: Mutex<Pool>,
     prober: Prober,
     recency: Recency,
@@ -79,9 +83,10 @@ impl Store {
         let arena = Arena::reserve(limit / BLOCK_BYTES + 1, layout, huge)?;
         // The leaves' index is small, so it waits for a far higher limit.
         let indexes = [Index::reserve(limit / 2, huge)?, Index::reserve(limit / 4, limit >= 8 * HUGE_PAGES_FROM)?];
+        let notes = NoteTable::reserve(limit)?;
         let pool = Mutex::new(Pool::new(&arena));
         let recency = Recency::reserve(limit / BLOCK_BYTES + 1)?;
-        Ok(Self { arena, indexes, pool, prober, recency, limit, collections: AtomicU64::new(0) })
+        Ok(Self { arena, indexes, notes, pool, prober, recency, limit, collections: AtomicU64::new(0) })
     }
 
     #[inline(always)]
@@ -100,12 +105,18 @@ impl Store {
         self.recency.stamp(level - self.layout().level() - 1, is_reused)
     }
 
+    /// For use until the next collection.
+    #[inline(always)]
+    pub fn notes(&self) -> Notes<'_> {
+        self.notes.open()
+    }
+
     /// How often garbage was collected. An id that was not a root means nothing once this has changed.
     pub fn collections(&self) -> u64 {
         self.collections.load(Ordering::Acquire)
     }
 
-    /// The part of the limit that is left to the batches in flight and to the tables of walks over a tree.
+    /// The part of the limit that is left to the batches in flight, to the notes and to the tables of walks over a tree.
     pub fn headroom(&self) -> usize {
         self.limit / 10
     }

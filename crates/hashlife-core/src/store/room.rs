@@ -76,7 +76,7 @@ impl Store {
         let (mut pool, k) = (self.pool(), kind as usize);
         let (taken, index, other) = (pool.taken[k], &self.indexes[k], &self.indexes[1 - k]);
         // Filling an index again costs time in proportion to its entries, so a small one grows faster.
-        let factor = if taken < 1 << 20 { 4 } else { 2 };
+        let factor = if taken < 1 << 22 { 4 } else { 2 };
         let wanted = (factor * taken.max(pool.capacity[k] / 2)).max(pool.capacity[k] + LEAST_GROWTH[k]);
         let wanted = index.region.cost(wanted.min(self.share(&pool, pool.taken)[k]) * INDEX_BYTES_PER_ENTRY);
         let held = self.arena_cost(pool.blocks.len()) + other.region.cost(other.bytes()) + pool.lent;
@@ -105,6 +105,7 @@ impl Store {
         if !self.sweep(&mut pool, roots, memos, pause) {
             return;
         }
+        self.notes.clear();
         self.collections.fetch_add(1, Ordering::AcqRel);
         // SAFETY: the blocks that the sweep has dropped hold nothing alive.
         unsafe { self.arena.region.release_after(pool.blocks.len() * BLOCK_BYTES) };

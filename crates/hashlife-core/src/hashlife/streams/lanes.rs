@@ -5,12 +5,11 @@
 //! leave the lanes that they visit in its first four generations. Cells more than two apart have no neighbour in
 //! common, so two pure squares on lanes that far apart evolve as if each were alone.
 //!
-//! A square's [`Lanes`] are stored as a leaf, which is the result of a memo about the square.
+//! A square's [`Lanes`] are stored as a leaf. To call a square impure is always safe.
 
-use super::ships::{DIRECTIONS, GROUP, PERIOD, inside};
-use crate::hashlife::worker::{Blocked, Op, Stage, Task, Worker};
-use crate::kernel::{Board, Vector, VectorJob};
-use crate::store::{Quad, grown};
+use super::ships::{DIRECTIONS, PERIOD, has_moved};
+use crate::kernel::{Board, Life, Sheet, Sheets, Vector, VectorJob, inside, widened};
+use crate::store::{Quad, View};
 
 /// A set of lanes, modulo 512. Each bit stands for [`WIDTH`] of them.
 type Mask = u128;
@@ -27,6 +26,9 @@ pub(super) struct Lanes {
 }
 
 impl Lanes {
+    /// Pure in no direction.
+    pub const NONE: Self = Self { blocked: u8::MAX, masks: [0; 4] };
+
     #[inline(always)]
     pub fn read(leaf: &[u32]) -> Self {
         let words = leaf[4..20].as_chunks::<4>().0;
@@ -34,7 +36,7 @@ impl Lanes {
         Self { blocked: leaf[0] as u8, masks: [mask(0), mask(1), mask(2), mask(3)] }
     }
 
-    fn write(self, leaf: &mut [u32]) {
+    pub fn write(self, leaf: &mut [u32; 32]) {
         leaf.fill(0);
         leaf[0] = self.blocked.into();
         for axis in (0..4).filter(|&axis| self.is_pure_along(axis)) {
@@ -93,7 +95,7 @@ impl Lanes {
 
     /// Adds a part that lies `x` and `y` cells, modulo 512, from the square's corner.
     #[inline(always)]
-    fn include(&mut self, part: &Self, x: u32, y: u32) {
+    pub fn include(&mut self, part: &Self, x: u32, y: u32) {
         self.blocked |= part.blocked;
         for ((mask, part), offset) in self.masks.iter_mut().zip(part.masks).zip([x.wrapping_sub(y), x + y, y, x]) {
             *mask |= part.rotate_left(offset / WIDTH);
@@ -101,93 +103,67 @@ impl Lanes {
     }
 }
 
-/// The columns and rows of a node's nine squares, in the order of a frame's slots.
-const NINE: [(u32, u32); 9] = [(0, 0), (2, 0), (0, 2), (2, 2), (1, 0), (0, 1), (1, 1), (2, 1), (1, 2)];
-
-impl Worker {
-    /// The nine squares overlap by more than their margins, so a node is pure where all of them are.
-    pub(in crate::hashlife) fn lanes_turn<const SHARED: bool>(&mut self, task: &Task<'_>) -> Result<(), Blocked> {
-        let frame = &self.frames[self.depth - 1];
-        let (level, words) = (frame.level, task.view.layout().words());
-        let batch = if frame.stage == Stage::Start { frame.next_batch() } else { frame.batch().len() };
-        if frame.stage == Stage::Start && level > task.base {
-            self.room(14 * batch, 0)?;
-            self.begin(task, batch);
-            self.list_five(task);
-            self.list_to_slots::<SHARED>(task);
-            self.list_memos(Task::LANES);
-            self.request::<SHARED>(task, Op::Lanes, Stage::HasNine);
-            return Ok(());
-        }
-        self.room(0, batch)?;
-        if level == task.base {
-            self.begin(task, batch);
-            self.quads.as_flattened().iter().for_each(|&leaf| task.view.prefetch_leaf(leaf));
-            let (leaves, boards) =
-                (grown(&mut self.cells, batch * words).as_chunks_mut().0, grown(&mut self.boards, 2 * GROUP));
-            task.kernel.instruction_set().run(OfBoards { task, quads: &self.quads, boards, leaves });
-        } else {
-            let (corners, others) = self.frames[self.depth - 1].slots.split_at(4 * batch);
-            let quarter = if level < 11 { 1 << (level - 2) } else { 0 };
-            let cells = grown(&mut self.cells, batch * words).chunks_exact_mut(words);
-            for ((corners, others), leaf) in corners.chunks_exact(4).zip(others.chunks_exact(5)).zip(cells) {
-                let (mut lanes, parts) = (Lanes::default(), corners.iter().chain(others));
-                lanes.blocked = parts.clone().fold(0, |blocked, &part| blocked | task.view.leaf(part)[0] as u8);
-                if lanes.blocked != u8::MAX {
-                    for (&part, (x, y)) in parts.zip(NINE).filter(|(part, _)| !part.is_empty()) {
-                        lanes.include(&Lanes::read(task.view.leaf(part)), x * quarter, y * quarter);
-                    }
-                }
-                lanes.write(leaf);
-            }
-        }
-        self.interner.leaves::<SHARED>(task.store, &self.cells[..batch * words], self.results.resize(batch));
-        self.finish_batch(task);
-        Ok(())
-    }
-}
-
 /// Works out the lanes of squares of four leaves.
-struct OfBoards<'a> {
-    task: &'a Task<'a>,
-    quads: &'a [Quad],
-    boards: &'a mut [Board],
-    leaves: &'a mut [[u32; 32]],
+pub(super) struct OfSheets<'a> {
+    pub view: View<'a>,
+    pub quads: &'a [Quad],
+    pub sheets: &'a mut Sheets,
+    /// Two for each sheet.
+    pub boards: &'a mut [Board],
+    pub leaves: &'a mut [[u32; 32]],
 }
 
-impl VectorJob for OfBoards<'_> {
+impl VectorJob for OfSheets<'_> {
     #[inline(always)]
     fn run<V: Vector>(self) {
-        let (boards, later) = self.boards.split_at_mut(GROUP);
-        for (quads, leaves) in self.quads.chunks(GROUP).zip(self.leaves.chunks_mut(GROUP)) {
-            for ((board, later), &quad) in boards.iter_mut().zip(&mut *later).zip(quads) {
-                board.fill(self.task.view, &[quad]);
-                *later = *board;
+        let Self { view, quads, sheets, boards, leaves } = self;
+        let (starts, visited) = boards.split_at_mut(Sheets::COUNT);
+        for (quads, leaves) in quads.chunks(Sheets::COUNT).zip(leaves.chunks_mut(Sheets::COUNT)) {
+            for (sheet, quad) in sheets.first(quads.len()).iter_mut().zip(quads) {
+                sheet.fill::<V, 1>([quad.map(|leaf| view.leaf(leaf))]);
             }
-            self.task.kernel.evolve(&mut later[..quads.len()], PERIOD, PERIOD, false);
-            // Most squares are pure in no direction. The others move to the front, to have their lanes traced.
-            let (mut pure, mut count) = ([(0, 0); GROUP], 0);
-            for (at, leaf) in leaves.iter_mut().enumerate() {
-                let mut blocked = 0;
-                for (bit, direction) in DIRECTIONS.into_iter().enumerate() {
-                    blocked |= u8::from(!boards[at].has_moved(&later[at], direction)) << bit;
-                }
-                if blocked == u8::MAX {
-                    Lanes { blocked, ..Lanes::default() }.write(leaf);
-                } else {
-                    (boards[count], later[count], pure[count]) = (boards[at], boards[at], (at, blocked));
-                    count += 1;
-                }
-            }
+            let (mut moving, mut count) = ([0; Sheets::COUNT], 0);
+            sheets.start::<V>(
+                &Life,
+                quads.len(),
+                #[inline(always)]
+                |at, sheet, changed| {
+                    if has_still_row::<V>(sheet, changed) {
+                        Lanes::NONE.write(&mut leaves[at]);
+                        return false;
+                    }
+                    (starts[at].0, visited[at].0) = (*sheet.rows(0), *sheet.rows(0));
+                    (moving[count], count) = (at, count + 1);
+                    true
+                },
+            );
             for generation in 1..PERIOD {
-                self.task.kernel.evolve(&mut later[..count], generation, 1, false);
-                for (visited, later) in boards.iter_mut().zip(&later[..count]) {
-                    (generation..64 - generation).for_each(|y| visited.0[y] |= later.0[y] & inside(generation));
+                for &at in &moving[..count] {
+                    let rows = sheets.first(quads.len())[at].rows(generation);
+                    for (y, (visited, row)) in visited[at].0.iter_mut().zip(rows).enumerate() {
+                        *visited |=
+                            if (generation..64 - generation).contains(&y) { row & inside(generation) } else { 0 };
+                    }
                 }
+                sheets.advance::<V>(&Life, generation + 1..=generation + 1);
             }
-            for (&(at, blocked), visited) in pure[..count].iter().zip(&*boards) {
-                Lanes::of_board(blocked, visited).write(&mut leaves[at]);
+            for &at in &moving[..count] {
+                let (later, mut blocked) = (sheets.first(quads.len())[at].rows(PERIOD), 0);
+                for (bit, direction) in DIRECTIONS.into_iter().enumerate() {
+                    blocked |= u8::from(!has_moved(&starts[at].0, later, direction)) << bit;
+                }
+                Lanes::of_board(blocked, &visited[at]).write(&mut leaves[at]);
             }
         }
     }
+}
+
+/// Whether a row has cells, away from the margin, near which nothing has `changed`. No ship has such a row.
+#[inline(always)]
+fn has_still_row<V: Vector>(sheet: &Sheet, changed: u64) -> bool {
+    let mut empty = 0;
+    for y in (0..64 / V::LANES).map(|block| block * V::LANES) {
+        empty |= u64::from((V::load(&sheet.rows(0)[y..]) & V::splat(inside(PERIOD))).empty_lanes()) << y;
+    }
+    !empty & !widened(changed) & inside(PERIOD) != 0
 }

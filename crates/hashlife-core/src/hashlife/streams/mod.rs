@@ -10,7 +10,9 @@
 mod lanes;
 mod pairs;
 mod ships;
+mod survey;
 mod traffic;
 
 pub(super) use pairs::Pairs;
+pub(super) use survey::Survey;
 pub(crate) use traffic::has_two_way_traffic;

@@ -5,16 +5,16 @@
 //! results for the rest.
 
 use super::lanes::Lanes;
-use super::ships::{GROUP, StepMerged};
+use super::ships::StepMerged;
+use super::survey::IMPURE;
 use crate::hashlife::worker::{Blocked, Op, Stage, Task, Worker};
-use crate::store::{Id, grown};
+use crate::kernel::Sheets;
+use crate::store::grown;
 
 /// What a frame of pairs keeps across its three requests.
 #[derive(Default)]
 pub(in crate::hashlife) struct Pairs {
-    /// The squares whose results are wanted, each replaced by its result in time.
-    pub squares: Vec<Id>,
-    /// Where each pair's two squares are among them.
+    /// Where each pair's two squares are in the frame's survey. There, each is replaced by its result in time.
     apart: Vec<[u16; 2]>,
     tangled: Vec<[u16; 2]>,
     /// The stage that follows when all results are in.
@@ -37,7 +37,7 @@ impl Worker {
                     self.room(28 * batch, 0)?;
                     self.begin(task, batch);
                     self.list_five(task);
-                    self.request_lanes::<SHARED>(task, Stage::HasNine);
+                    self.survey_pairs::<SHARED>(task, Stage::HasNine);
                 } else {
                     self.room(18 * batch, if level == task.base + 1 { 18 * batch } else { 0 })?;
                     self.begin(task, batch);
@@ -48,7 +48,7 @@ impl Worker {
             Stage::HasNine => {
                 self.room(16 * batch, 0)?;
                 self.list_four();
-                self.request_lanes::<SHARED>(task, Stage::HasFour);
+                self.survey_pairs::<SHARED>(task, Stage::HasFour);
             }
             Stage::HasLanes => {
                 self.room(if task.is_full(level - 1) { 0 } else { 18 * batch }, 0)?;
@@ -59,14 +59,13 @@ impl Worker {
                 self.request_tangled::<SHARED>(task);
             }
             Stage::HasTangled => {
-                let mut squares = std::mem::take(&mut frame.pairs.squares);
-                frame.slots.iter().for_each(|&pair| task.view.prefetch_node(pair));
+                let squares = &mut frame.survey.squares;
                 for (&[first, second], &pair) in frame.pairs.tangled.iter().zip(&*frame.slots) {
                     [squares[usize::from(first)], squares[usize::from(second)], _, _] = task.view.quad(pair);
                 }
-                frame.slots.resize(squares.len()).copy_from_slice(&squares);
-                squares.clear();
-                (frame.pairs.squares, frame.stage) = (squares, frame.pairs.then);
+                frame.slots.resize(squares.len()).copy_from_slice(squares);
+                frame.survey.clear();
+                frame.stage = frame.pairs.then;
             }
             Stage::HasFour => {
                 self.room(3 * batch, 0)?;
@@ -78,79 +77,75 @@ impl Worker {
         Ok(())
     }
 
-    fn request_lanes<const SHARED: bool>(&mut self, task: &Task<'_>, then: Stage) {
+    fn survey_pairs<const SHARED: bool>(&mut self, task: &Task<'_>, then: Stage) {
         self.list_to_slots::<SHARED>(task);
         let frame = &mut self.frames[self.depth - 1];
-        let mut squares = std::mem::take(&mut frame.pairs.squares);
-        squares.clear();
-        squares.extend_from_slice(&frame.slots);
-        (frame.pairs.squares, frame.pairs.then) = (squares, then);
-        self.list_memos(Task::LANES);
-        self.request::<SHARED>(task, Op::Lanes, Stage::HasLanes);
+        frame.pairs.then = then;
+        frame.survey.start(task, &frame.slots);
+        for_each_pair(frame.batch().len(), frame.slots.len(), |places| frame.survey.want(task, places));
+        self.request_lanes::<SHARED>(task, Stage::HasLanes);
     }
 
     fn request_apart<const SHARED: bool>(&mut self, task: &Task<'_>) {
         let frame = &mut self.frames[self.depth - 1];
-        let (mut pairs, lanes) = (std::mem::take(&mut frame.pairs), &*frame.slots);
+        let (batch, survey, pairs) = (frame.batch().len(), &mut frame.survey, &mut frame.pairs);
+        survey.receive(task, &frame.slots);
         pairs.apart.clear();
         pairs.tangled.clear();
-        // The slots hold four squares of each node, and then five of each if there are nine.
-        let corners = 8 * frame.batch().len();
-        for (first, end, count) in [(0, corners, 4), (corners, lanes.len(), 5)] {
-            for at in (first..end).step_by(2 * count).flat_map(|node| node..node + count) {
-                let (a, b) = (task.view.leaf(lanes[at]), task.view.leaf(lanes[at + count]));
-                let place = [at as u16, (at + count) as u16];
-                match (lanes[at].is_empty(), lanes[at + count].is_empty()) {
-                    (true, true) => {}
-                    _ if Lanes::is_impure(a) | Lanes::is_impure(b) => pairs.tangled.push(place),
-                    (false, false) if !Lanes::read(a).are_apart(&Lanes::read(b)) => pairs.tangled.push(place),
-                    (a_is_empty, b_is_empty) => {
-                        if (b_is_empty && Lanes::is_forward(a)) || (a_is_empty && !Lanes::is_forward(b)) {
-                            pairs.squares.swap(at, at + count);
-                        }
-                        pairs.apart.push(place);
+        for_each_pair(batch, survey.squares.len(), |[first, second]| {
+            let (a, b, place) = (survey.lanes[first], survey.lanes[second], [first as u16, second as u16]);
+            if (a == IMPURE) | (b == IMPURE) {
+                return pairs.tangled.push(place);
+            }
+            let (a_lanes, b_lanes) = (task.view.leaf(a), task.view.leaf(b));
+            match (a.is_empty(), b.is_empty()) {
+                (true, true) => {}
+                (false, false) if !Lanes::read(a_lanes).are_apart(&Lanes::read(b_lanes)) => pairs.tangled.push(place),
+                (a_is_empty, b_is_empty) => {
+                    if (b_is_empty && Lanes::is_forward(a_lanes)) || (a_is_empty && !Lanes::is_forward(b_lanes)) {
+                        survey.squares.swap(first, second);
                     }
+                    pairs.apart.push(place);
                 }
             }
+        });
+        frame.stage = Stage::HasApart;
+        if pairs.apart.is_empty() {
+            return;
         }
-        let apart = pairs.apart.as_flattened().iter().map(|&at| pairs.squares[usize::from(at)]);
+        let apart = pairs.apart.as_flattened().iter().map(|&at| survey.squares[usize::from(at)]);
+        self.results.resize(2 * pairs.apart.len()).iter_mut().zip(apart).for_each(|(place, node)| *place = node);
+        self.quads.clear();
         if task.is_full(frame.level - 1) {
-            let mut nodes = std::mem::take(&mut self.results);
-            for (place, node) in nodes.resize(2 * pairs.apart.len()).iter_mut().zip(apart) {
-                task.view.prefetch_node(node);
-                *place = node;
-            }
-            self.list_nodes(&nodes);
-            self.results = nodes;
+            self.quads.extend_from_slice(self.results.fours());
+            self.keys.clear();
         } else {
-            frame.slots.resize(2 * pairs.apart.len()).iter_mut().zip(apart).for_each(|(slot, node)| *slot = node);
-            self.list_memos(task.label);
+            for (key, &node) in self.keys.resize(self.results.len()).iter_mut().zip(&*self.results) {
+                *key = Task::memo_key(node, task.label);
+            }
         }
-        self.frames[self.depth - 1].pairs = pairs;
         self.request::<SHARED>(task, Op::Plain, Stage::HasApart);
     }
 
     fn request_tangled<const SHARED: bool>(&mut self, task: &Task<'_>) {
         let frame = &mut self.frames[self.depth - 1];
-        let mut pairs = std::mem::take(&mut frame.pairs);
+        let (squares, pairs) = (&mut frame.survey.squares, &frame.pairs);
         for (&at, &result) in pairs.apart.as_flattened().iter().zip(&*frame.slots) {
-            pairs.squares[usize::from(at)] = result;
+            squares[usize::from(at)] = result;
         }
-        let keys = self.keys.resize(pairs.tangled.len());
-        for (key, place) in keys.iter_mut().zip(&pairs.tangled) {
-            *key = task.pair_key(place.map(|at| pairs.squares[usize::from(at)]), frame.level - 1);
+        for (key, place) in self.keys.resize(pairs.tangled.len()).iter_mut().zip(&pairs.tangled) {
+            *key = task.pair_key(place.map(|at| squares[usize::from(at)]), frame.level - 1);
         }
         self.quads.clear();
-        frame.pairs = pairs;
         self.request::<SHARED>(task, Op::Pair, Stage::HasTangled);
     }
 
     fn step_merged<const SHARED: bool>(&mut self, task: &Task<'_>) {
-        let (view, kernel, generations) = (task.view, task.kernel, task.base_generations);
+        let (view, generations, sheets) = (task.view, task.base_generations, &mut self.sheets);
         self.quads.as_flattened().iter().for_each(|&leaf| view.prefetch_leaf(leaf));
-        let (cells, boards) = (grown(&mut self.cells, 32 * self.quads.len()), grown(&mut self.boards, 2 * GROUP));
+        let (cells, starts) = (grown(&mut self.cells, 32 * self.quads.len()), grown(&mut self.boards, Sheets::COUNT));
         let (pairs, leaves) = (self.quads.as_chunks().0, cells.as_chunks_mut().0);
-        kernel.instruction_set().run(StepMerged { view, kernel, pairs, generations, boards, leaves });
+        task.kernel.instruction_set().run(StepMerged { view, pairs, generations, sheets, starts, leaves });
         self.interner.leaves::<SHARED>(task.store, cells, self.results.resize(self.quads.len()));
         self.tally.kernels += self.quads.len() as u64 / 2;
     }
@@ -164,5 +159,18 @@ impl Worker {
         }
         self.interner.nodes::<SHARED>(task.store, keys.fours(), self.results.resize(keys.len()).fours_mut());
         self.finish_batch(task);
+    }
+}
+
+/// Calls `visit` with the two places of each pair among `len` slots. They hold four squares of each of the batch's
+/// nodes, and then five of each if there are nine.
+#[inline(always)]
+fn for_each_pair(batch: usize, len: usize, mut visit: impl FnMut([usize; 2])) {
+    for (start, count) in [(0, 4), (8 * batch, 5)] {
+        for node in (0..if start < len { batch } else { 0 }).map(|pair| start + 2 * count * pair) {
+            for at in node..node + count {
+                visit([at, at + count]);
+            }
+        }
     }
 }

@@ -7,7 +7,7 @@ mod lookup;
 mod square;
 
 use super::vector::{Vector, VectorJob};
-use super::{InstructionSet, Kernel, Leaves};
+use super::{InstructionSet, Kernel, Leaves, Sheets};
 use crate::leaf::Layout;
 use crate::rule::{Function, Neighborhood};
 use lookup::Lookup;
@@ -50,7 +50,7 @@ impl Kernel for Table {
         self.set
     }
 
-    fn advance(&self, squares: &[Leaves<'_>], generations: usize, _odd: bool, out: &mut [u32]) {
+    fn advance(&self, squares: &[Leaves<'_>], generations: usize, _odd: bool, _: &mut Sheets, out: &mut [u32]) {
         self.set.run(Advance { table: self, squares, generations, out });
     }
 }

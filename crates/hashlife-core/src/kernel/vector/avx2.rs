@@ -4,7 +4,7 @@ use std::arch::x86_64::*;
 
 use super::{MAX_LANES, Vector, VectorJob};
 
-#[target_feature(enable = "avx2")]
+#[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
 pub(super) fn run(job: impl VectorJob) {
     job.run::<Avx2>();
 }
@@ -81,6 +81,12 @@ impl Vector for Avx2 {
     fn east(self) -> Self {
         // SAFETY: the type is only used inside `run`.
         Self(unsafe { _mm256_srli_epi64::<1>(self.0) })
+    }
+
+    #[inline(always)]
+    fn empty_lanes(self) -> u32 {
+        // SAFETY: the type is only used inside `run`.
+        unsafe { _mm256_movemask_pd(_mm256_castsi256_pd(_mm256_cmpeq_epi64(self.0, _mm256_setzero_si256()))) as u32 }
     }
 
     #[inline(always)]

@@ -4,7 +4,7 @@ use std::arch::x86_64::*;
 
 use super::{MAX_LANES, Vector, VectorJob};
 
-#[target_feature(enable = "avx512f")]
+#[target_feature(enable = "avx512f,bmi1,bmi2,popcnt")]
 pub(super) fn run(job: impl VectorJob) {
     job.run::<Avx512>();
 }
@@ -82,6 +82,12 @@ impl Vector for Avx512 {
     fn east(self) -> Self {
         // SAFETY: the type is only used inside `run`.
         Self(unsafe { _mm512_srli_epi64::<1>(self.0) })
+    }
+
+    #[inline(always)]
+    fn empty_lanes(self) -> u32 {
+        // SAFETY: the type is only used inside `run`.
+        unsafe { _mm512_testn_epi64_mask(self.0, self.0).into() }
     }
 
     #[inline(always)]

@@ -75,6 +75,12 @@ impl Vector for Neon {
     }
 
     #[inline(always)]
+    fn empty_lanes(self) -> u32 {
+        // SAFETY: the type is only used inside `run`.
+        unsafe { vaddvq_u64(vandq_u64(vceqzq_u64(self.0), vld1q_u64([1, 2].as_ptr()))) as u32 }
+    }
+
+    #[inline(always)]
     fn and_not(self, other: Self) -> Self {
         // SAFETY: the type is only used inside `run`.
         Self(unsafe { vbicq_u64(self.0, other.0) })

@@ -51,6 +51,11 @@ impl Vector for u64 {
     }
 
     #[inline(always)]
+    fn empty_lanes(self) -> u32 {
+        (self == 0).into()
+    }
+
+    #[inline(always)]
     fn and_not(self, other: Self) -> Self {
         self & !other
     }

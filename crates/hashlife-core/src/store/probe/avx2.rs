@@ -4,6 +4,7 @@ use std::arch::x86_64::*;
 use std::mem::transmute;
 
 use super::{Probe, ProbeJob};
+use crate::InstructionSet;
 use crate::store::arena::{Id, Quad, View};
 use crate::store::atomics::Encoding;
 use crate::store::index::{BUCKET_BYTES, FACTORS, OFFSETS, Table};
@@ -14,8 +15,7 @@ pub(in crate::store) struct Detected(());
 
 impl Detected {
     pub fn new() -> Option<Self> {
-        let has_bits = is_x86_feature_detected!("bmi1") && is_x86_feature_detected!("bmi2");
-        (is_x86_feature_detected!("avx2") && has_bits && is_x86_feature_detected!("popcnt")).then_some(Self(()))
+        InstructionSet::Avx2.is_available().then_some(Self(()))
     }
 
     #[inline(always)]

@@ -1,0 +1,174 @@
+//! The recursion that finds the [`Lanes`] of squares.
+//!
+//! A square's lanes are the result of a memo about it, and the store's notes keep the latest at hand. Most squares are
+//! pure in no direction because of one part, and then nothing else of them is looked at.
+
+use super::lanes::{Lanes, OfSheets};
+use crate::hashlife::worker::{Blocked, Op, Stage, Task, Worker};
+use crate::kernel::Sheets;
+use crate::store::{Id, Notes, View, grown};
+
+/// Stands for the lanes of a square that is pure in no direction.
+pub(super) const IMPURE: Id = Id::label(0);
+
+/// The columns and rows of a node's nine squares, in the order of a frame's slots.
+const NINE: [(u32, u32); 9] = [(0, 0), (2, 0), (0, 2), (2, 2), (1, 0), (0, 1), (1, 1), (2, 1), (1, 2)];
+
+/// Squares whose lanes a frame wants.
+#[derive(Default)]
+pub(in crate::hashlife) struct Survey {
+    pub squares: Vec<Id>,
+    /// For each square a leaf, [`IMPURE`] or [`Id::UNKNOWN`].
+    pub lanes: Vec<Id>,
+    /// The squares whose lanes the frame's slots will bring.
+    pub(super) asked: Vec<u16>,
+}
+
+/// What the notes say of a square, or of its children.
+#[inline(always)]
+fn noted(view: View<'_>, notes: Notes<'_>, square: Id) -> Id {
+    let lanes = notes.get(square);
+    if lanes == Id::UNKNOWN && view.quad(square).iter().fold(false, |any, &child| any | (notes.get(child) == IMPURE)) {
+        notes.put(square, IMPURE);
+        return IMPURE;
+    }
+    lanes
+}
+
+impl Survey {
+    /// Starts on some squares with what is noted of them.
+    #[inline(always)]
+    pub(super) fn start(&mut self, task: &Task<'_>, squares: &[Id]) {
+        let notes = task.store.notes();
+        self.asked.clear();
+        self.squares.clear();
+        self.squares.extend_from_slice(squares);
+        self.lanes.clear();
+        self.lanes.extend(squares.iter().map(|&square| notes.get(square)));
+    }
+
+    /// Sees to it that the lanes of all squares at `places` will be known, unless one is impure.
+    #[inline(always)]
+    pub(super) fn want<const N: usize>(&mut self, task: &Task<'_>, places: [usize; N]) {
+        let has = |lanes: Id| places.iter().fold(false, |any, &at| any | (self.lanes[at] == lanes));
+        if has(IMPURE) | !has(Id::UNKNOWN) {
+            return;
+        }
+        let (notes, asked) = (task.store.notes(), self.asked.len());
+        for at in places {
+            if self.lanes[at] == Id::UNKNOWN {
+                self.lanes[at] = noted(task.view, notes, self.squares[at]);
+                match self.lanes[at] {
+                    IMPURE => return self.asked.truncate(asked),
+                    Id::UNKNOWN => self.asked.push(at as u16),
+                    _ => {}
+                }
+            }
+        }
+    }
+
+    /// Takes the lanes that were asked for.
+    #[inline(always)]
+    pub(super) fn receive(&mut self, task: &Task<'_>, slots: &[Id]) {
+        let notes = task.store.notes();
+        for (&at, &leaf) in self.asked.iter().zip(slots) {
+            let lanes = if Lanes::is_impure(task.view.leaf(leaf)) { IMPURE } else { leaf };
+            self.lanes[usize::from(at)] = lanes;
+            notes.put(self.squares[usize::from(at)], lanes);
+        }
+    }
+
+    pub fn clear(&mut self) {
+        self.squares.clear();
+        self.lanes.clear();
+    }
+}
+
+impl Worker {
+    /// Asks for the lanes that the top frame's survey wants, before it goes on at `stage`.
+    #[inline(always)]
+    pub(super) fn request_lanes<const SHARED: bool>(&mut self, task: &Task<'_>, stage: Stage) {
+        let frame = &mut self.frames[self.depth - 1];
+        let Survey { squares, asked, .. } = &frame.survey;
+        frame.stage = stage;
+        if !asked.is_empty() {
+            for (key, &at) in self.keys.resize(asked.len()).iter_mut().zip(asked) {
+                *key = Task::memo_key(squares[usize::from(at)], Task::LANES);
+            }
+            self.quads.clear();
+            self.request::<SHARED>(task, Op::Lanes, stage);
+        }
+    }
+
+    /// The nine squares overlap by more than their margins, so a node is pure where all of them are.
+    pub(in crate::hashlife) fn lanes_turn<const SHARED: bool>(&mut self, task: &Task<'_>) -> Result<(), Blocked> {
+        let frame = &self.frames[self.depth - 1];
+        let batch = if frame.stage == Stage::Start { frame.next_batch() } else { frame.batch().len() };
+        if frame.stage == Stage::Start && frame.level > task.base {
+            self.room(14 * batch, 0)?;
+            self.begin(task, batch);
+            self.survey_nine::<SHARED>(task);
+            return Ok(());
+        }
+        self.room(0, batch)?;
+        if frame.level == task.base {
+            self.begin(task, batch);
+            self.quads.as_flattened().iter().for_each(|&leaf| task.view.prefetch_leaf(leaf));
+            let (leaves, boards) =
+                (grown(&mut self.cells, 32 * batch).as_chunks_mut().0, grown(&mut self.boards, 2 * Sheets::COUNT));
+            let (view, quads, sheets) = (task.view, &self.quads, &mut self.sheets);
+            task.kernel.instruction_set().run(OfSheets { view, quads, sheets, boards, leaves });
+        } else {
+            self.join_nine(task, batch);
+        }
+        self.interner.leaves::<SHARED>(task.store, &self.cells[..32 * batch], self.results.resize(batch));
+        self.finish_batch(task);
+        Ok(())
+    }
+
+    fn survey_nine<const SHARED: bool>(&mut self, task: &Task<'_>) {
+        let (notes, batch) = (task.store.notes(), self.quads.len());
+        // A node with an impure child needs no further squares. Its place in `results` remembers that.
+        for (quad, first) in self.quads.iter_mut().zip(&mut **self.results.resize(batch)) {
+            let is_impure = quad.iter().any(|&child| noted(task.view, notes, child) == IMPURE);
+            (*quad, *first) = if is_impure { ([Id::EMPTY; 4], IMPURE) } else { (*quad, Id::EMPTY) };
+        }
+        self.list_five(task);
+        self.list_to_slots::<SHARED>(task);
+        let frame = &mut self.frames[self.depth - 1];
+        frame.survey.start(task, &frame.slots);
+        for (node, &first) in self.results.iter().enumerate() {
+            if first == IMPURE {
+                frame.survey.lanes[4 * node] = IMPURE;
+            } else {
+                frame.survey.want(task, places_of_nine(node, batch));
+            }
+        }
+        self.request_lanes::<SHARED>(task, Stage::HasNine);
+    }
+
+    /// Puts in `cells` the lanes that each node's nine squares add up to.
+    fn join_nine(&mut self, task: &Task<'_>, batch: usize) {
+        let frame = &mut self.frames[self.depth - 1];
+        frame.survey.receive(task, &frame.slots);
+        let quarter = if frame.level < 11 { 1 << (frame.level - 2) } else { 0 };
+        for (node, leaf) in grown(&mut self.cells, 32 * batch).as_chunks_mut().0.iter_mut().enumerate() {
+            let (parts, mut lanes) = (places_of_nine(node, batch).map(|at| frame.survey.lanes[at]), Lanes::default());
+            if parts.contains(&IMPURE) {
+                lanes = Lanes::NONE;
+            } else {
+                for (part, (x, y)) in parts.into_iter().zip(NINE).filter(|(part, _)| !part.is_empty()) {
+                    lanes.include(&Lanes::read(task.view.leaf(part)), x * quarter, y * quarter);
+                }
+            }
+            lanes.write(leaf);
+        }
+        frame.survey.clear();
+    }
+}
+
+/// The slots hold four squares of each node, and then five of each.
+#[inline(always)]
+fn places_of_nine(node: usize, batch: usize) -> [usize; 9] {
+    std::array::from_fn(|at| if at < 4 { 4 * node + at } else { 4 * batch + 5 * node + at - 4 })
+}
