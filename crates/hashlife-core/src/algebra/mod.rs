@@ -20,6 +20,8 @@ mod symmetry;
 mod table;
 mod tile;
 
+pub(crate) use table::Table;
+
 pub use cells::{Cell, Cells};
 pub use components::Components;
 pub use interrupt::interruptible;

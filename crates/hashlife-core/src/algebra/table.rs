@@ -11,24 +11,24 @@ use crate::tree::Editor;
 
 /// It starts again when it has used its share of memory. Every walk's progress passes through here, so this is also
 /// where one is interrupted.
-pub(super) struct Table<K> {
-    results: FxHashMap<K, Id>,
+pub(crate) struct Table<K, V = Id> {
+    results: FxHashMap<K, V>,
     room: usize,
 }
 
-impl<K: Eq + Hash> Table<K> {
+impl<K: Eq + Hash, V: Copy> Table<K, V> {
     pub fn new(editor: &Editor<'_>) -> Self {
         // A hash table may be half empty, and has an old copy while it grows.
-        let room = editor.headroom() / (3 * size_of::<(K, Id)>());
+        let room = editor.headroom() / (3 * size_of::<(K, V)>());
         Self { results: FxHashMap::default(), room: room.max(1 << 12) }
     }
 
-    pub fn get(&self, key: &K) -> Option<Id> {
+    pub fn get(&self, key: &K) -> Option<V> {
         self.results.get(key).copied()
     }
 
     /// Gives `result` back.
-    pub fn keep(&mut self, key: K, result: Id) -> Result<Id> {
+    pub fn keep(&mut self, key: K, result: V) -> Result<V> {
         if self.results.len() >= self.room {
             self.results.clear();
         }

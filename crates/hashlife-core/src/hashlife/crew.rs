@@ -3,8 +3,8 @@
 //! A worker hands claimed entries to an idle one, and later reads their results from the store like any others. So
 //! there are no handles on jobs, and the results do not depend on who computed them.
 //!
-//! A worker that waits for results of some level takes only jobs of that level or lower. Entries depend only on lower
-//! levels, so the lowest entry that anybody waits for is always being worked on, and there is no deadlock.
+//! A worker that waits for results takes only jobs of a lower [rank](Op::rank) than its own. Entries depend only on lower
+//! ranks, so the lowest entry that anybody waits for is always being worked on, and there is no deadlock.
 //!
 //! When the store has no room, all workers stop between two turns and put down their roots. The last to stop makes
 //! room, while the others lend their threads to its parallel passes.
@@ -130,19 +130,22 @@ impl Crew<'_> {
                 _ => return,
             }
             if worker.depth == 0 {
-                self.idle(me, worker, Level::MAX);
+                self.idle(me, worker, u32::MAX);
                 continue;
             }
             for _ in 0..2 {
                 neighbour = if neighbour + 1 == self.mailboxes.len() { 0 } else { neighbour + 1 };
-                if let Some(level) = self.mailboxes[neighbour].wanted() {
-                    self.offer(worker, &self.mailboxes[neighbour], level);
+                if let Some(rank) = self.mailboxes[neighbour].wanted() {
+                    self.offer(worker, &self.mailboxes[neighbour], rank);
                 }
             }
             match worker.turn::<true>(self.task) {
                 Ok(()) => pauses = 0,
                 Err(Blocked::Finished) => return,
-                Err(Blocked::Waiting) => self.idle(me, worker, worker.frames[worker.depth - 1].level - 1),
+                Err(Blocked::Waiting) => {
+                    let frame = &worker.frames[worker.depth - 1];
+                    self.idle(me, worker, frame.op.rank(frame.level) - 1);
+                }
                 Err(Blocked::Room { nodes, leaves }) => {
                     let Err(shortage) = self.task.store.supply(&mut worker.interner, nodes, leaves) else { continue };
                     pauses += 1;
@@ -156,9 +159,11 @@ impl Crew<'_> {
     }
 
     /// Gives half of the unstarted entries of the highest frame that has enough to be worth the trip.
-    fn offer(&self, worker: &mut Worker, mailbox: &Mailbox<Job>, wanted: Level) {
+    fn offer(&self, worker: &mut Worker, mailbox: &Mailbox<Job>, wanted: u32) {
         let top = worker.depth - 1;
-        for (at, frame) in worker.frames[..=top].iter_mut().enumerate().filter(|(_, frame)| frame.level <= wanted) {
+        for (at, frame) in
+            worker.frames[..=top].iter_mut().enumerate().filter(|(_, frame)| frame.op.rank(frame.level) <= wanted)
+        {
             let least = LEAST_SHARE[(frame.level.saturating_sub(self.task.base) as usize).min(LEAST_SHARE.len() - 1)];
             let spare = if at == top { frame.unstarted() / 2 } else { frame.unstarted().div_ceil(2) };
             if spare >= least {
@@ -171,10 +176,10 @@ impl Crew<'_> {
         }
     }
 
-    /// Waits for a job of at most `level`, for the top frame's results, or for a signal.
-    fn idle(&self, me: usize, worker: &mut Worker, level: Level) {
+    /// Waits for a job of at most `rank`, for the top frame's results, or for a signal.
+    fn idle(&self, me: usize, worker: &mut Worker, rank: u32) {
         let (mailbox, mut patience) = (&self.mailboxes[me], Patience::default());
-        mailbox.open(level);
+        mailbox.open(rank);
         while !mailbox.is_full() && self.signals() == 0 {
             if worker.depth > 0 && worker.frames[worker.depth - 1].gather(self.task.view) {
                 break;

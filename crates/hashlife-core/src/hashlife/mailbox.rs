@@ -1,6 +1,6 @@
 //! How an idle worker gets work from a busy one, without a queue that all contend for.
 //!
-//! The owner opens its mailbox to jobs up to some level. A busy worker that sees this reserves the mailbox and
+//! The owner opens its mailbox to jobs up to some rank. A busy worker that sees this reserves the mailbox and
 //! delivers. While nobody is idle, the only cost is reading a cache line that nobody writes.
 
 use super::sync::{AtomicU32, Mutex, Ordering, spin_loop};
@@ -9,7 +9,7 @@ const CLOSED: u32 = 0;
 const RESERVED: u32 = u32::MAX - 1;
 const FULL: u32 = u32::MAX;
 
-/// Its state is one of the constants, or the highest level that the owner accepts.
+/// Its state is one of the constants, or the highest rank that the owner accepts.
 #[derive(Default)]
 #[repr(align(128))]
 pub(super) struct Mailbox<T> {
@@ -19,9 +19,9 @@ pub(super) struct Mailbox<T> {
 }
 
 impl<T> Mailbox<T> {
-    /// For the owner: asks for a job of at most `level`.
-    pub fn open(&self, level: u32) {
-        self.state.store(level.min(RESERVED - 1), Ordering::Release);
+    /// For the owner: asks for a job of at most `rank`.
+    pub fn open(&self, rank: u32) {
+        self.state.store(rank.min(RESERVED - 1), Ordering::Release);
     }
 
     /// For the owner: whether a job has come.
@@ -46,7 +46,7 @@ impl<T> Mailbox<T> {
         }
     }
 
-    /// The highest level that the owner accepts now.
+    /// The highest rank that the owner accepts now.
     #[inline(always)]
     pub fn wanted(&self) -> Option<u32> {
         Some(self.state.load(Ordering::Relaxed)).filter(|state| (CLOSED + 1..RESERVED).contains(state))

@@ -20,13 +20,13 @@ use std::sync::atomic::Ordering;
 
 use num_bigint::BigUint;
 
-pub(crate) use streams::has_two_way_traffic;
+pub(crate) use streams::{Weave, has_two_way_traffic};
 pub(crate) use worker::{Tally, Worker};
 
-use crate::Pattern;
 use crate::run::{Halt, Watch};
 use crate::store::{Id, Pause, Roots};
-use crate::tree::Tree;
+use crate::tree::{Editor, Tree};
+use crate::{Engine, Pattern, Result, Universe};
 use worker::{Blocked, Op, Stage, Task};
 
 /// Results computed between two looks at the clock.
@@ -68,43 +68,79 @@ impl Step {
     }
 }
 
-/// Advances a pattern by one step, as if its grid were the infinite plane. The work is added to `tally`.
-///
-/// The pattern is one layer, or for StreamLife the union of two.
-pub(crate) fn superstep<const LAYERS: usize>(
-    layers: &[Pattern; LAYERS],
+/// Cells in a form that takes supersteps.
+pub(crate) trait World: Sized {
+    const ENGINE: Engine;
+
+    fn universe(&self) -> &Universe;
+
+    /// Whether an alternating background is in its odd phase.
+    fn is_odd(&self) -> bool;
+
+    /// If there are no cells, goes on by an odd or an even number of generations. Says whether it did.
+    fn skip(&mut self, is_odd: bool) -> bool;
+
+    /// The cells one step later, as if the grid were the infinite plane. The work is added to `tally`.
+    fn step(&self, step: Step, watch: &mut Watch<'_>, tally: &mut Tally) -> Result<Self, Halt>;
+
+    fn pattern(&self) -> Result<Pattern>;
+}
+
+impl World for Pattern {
+    const ENGINE: Engine = Engine::Hashlife;
+
+    fn universe(&self) -> &Universe {
+        self.universe()
+    }
+
+    fn is_odd(&self) -> bool {
+        self.is_odd()
+    }
+
+    fn skip(&mut self, is_odd: bool) -> bool {
+        if self.is_empty() {
+            *self = self.at_generation(&u8::from(self.is_odd() != is_odd).into());
+        }
+        self.is_empty()
+    }
+
+    fn step(&self, step: Step, watch: &mut Watch<'_>, tally: &mut Tally) -> Result<Self, Halt> {
+        let odd = matches!(step, Step::Few { generations, odd } if odd != (generations % 2 == 1));
+        let background = self.universe().rule().background(odd);
+        let finish = |editor: &mut Editor<'_>, result| editor.finish_anywhere(result, background);
+        superstep(self.universe(), (Op::Plain, self.tree()), step, watch, tally, finish)
+    }
+
+    fn pattern(&self) -> Result<Pattern> {
+        Ok(self.clone())
+    }
+}
+
+/// Advances a root that is kept alive, and has `finish` make something that is kept alive of the result.
+fn superstep<T>(
+    universe: &Universe,
+    (op, root): (Op, Tree),
     step: Step,
     watch: &mut Watch<'_>,
     tally: &mut Tally,
-) -> Result<[Pattern; LAYERS], Halt> {
-    let universe = layers[0].universe();
+    finish: impl Fn(&mut Editor<'_>, Tree) -> Result<T>,
+) -> Result<T, Halt> {
     let task = Task::new(universe, step);
 
     // The result is the central half, and the pattern may grow by a cell a generation on every side.
-    let level = layers.iter().map(|layer| layer.tree().level).fold(step.exponent() + 1, u32::max) + 2;
+    let level = root.level.max(step.exponent() + 1) + 2;
     let deep_levels = (level as usize).saturating_sub(KEPT_FRAMES);
     let _frames = (deep_levels > 0).then(|| universe.reserve(deep_levels * FRAME_BYTES)).transpose()?;
     let worker = &mut universe.writer().worker;
     let memo = universe.edit_with(worker, &Roots::default(), |editor| {
-        let mut roots = [Id::EMPTY; 2];
-        for (root, layer) in roots.iter_mut().zip(layers) {
-            *root = editor.pad(layer.tree(), level)?.id;
-        }
-        editor.node(if LAYERS == 1 { Task::memo_key(roots[0], task.label) } else { task.pair_key(roots, level) })
+        let root = editor.pad(root, level)?;
+        editor.node(Task::memo_key(root.id, task.label))
     })?;
-    let op = if LAYERS == 1 { Op::Plain } else { Op::Pair };
-    let result = Evaluation { task: &task, worker, helpers: Vec::new(), tally }.result_of(op, memo, level, watch)?;
+    let id = Evaluation { task: &task, worker, helpers: Vec::new(), tally }.result_of(op, memo, level, watch)?;
 
-    let odd = matches!(step, Step::Few { generations, odd } if odd != (generations % 2 == 1));
-    let (mut keep, level) = (Roots::default(), level - 1);
-    keep.keep([result]);
-    Ok(universe.edit_with(worker, &keep, |editor| {
-        let mut later = layers.clone();
-        for (layer, id) in later.iter_mut().zip(if LAYERS == 1 { [result; 4] } else { task.view.quad(result) }) {
-            *layer = editor.finish_anywhere(Tree { id, level }, universe.rule().background(odd))?;
-        }
-        Ok(later)
-    })?)
+    let mut keep = Roots::default();
+    keep.keep([id]);
+    Ok(universe.edit_with(worker, &keep, |editor| finish(editor, Tree { id, level: level - 1 }))?)
 }
 
 /// A step under way. However it ends, a panic in a hook included, dropping it leaves no claim behind.
@@ -119,7 +155,7 @@ impl<'a> Evaluation<'a> {
     fn result_of(&mut self, op: Op, entry: Id, level: u32, watch: &mut Watch<'_>) -> Result<Id, Halt> {
         self.worker.adopt(Op::Plain, level + 1, &[]);
         self.worker.list_nodes(&[entry]);
-        self.worker.request::<false>(self.task, op, Stage::Root);
+        self.worker.request::<false>(self.task, op, level, Stage::Root);
         if let Some(pool) = self.work_alone(watch)? {
             self.helpers.resize_with(pool.current_num_threads() - 1, Worker::default);
             crew::work_together(self.task, pool, self.worker, &mut self.helpers, watch)?;

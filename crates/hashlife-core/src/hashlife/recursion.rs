@@ -18,6 +18,7 @@
 use super::worker::{Blocked, Frame, Op, Stage, Task, Worker};
 use crate::kernel::Sheets;
 use crate::store::{Id, Quad, across, down, grown};
+use crate::tree::Level;
 
 impl Worker {
     /// Takes the top frame one stage further. It changes nothing when it is blocked, except to pick up results.
@@ -49,7 +50,7 @@ impl Worker {
                 self.room(5 * next, 0)?;
                 self.begin(task, next);
                 self.list_five(task);
-                self.request::<SHARED>(task, Op::Plain, Stage::HasNine);
+                self.request::<SHARED>(task, Op::Plain, level - 1, Stage::HasNine);
             }
             Stage::Start => {
                 self.room(9 * next, if level == task.base + 1 { 9 * next } else { 0 })?;
@@ -59,12 +60,7 @@ impl Worker {
             }
             Stage::HasNine => {
                 self.room(8 * batch, 0)?;
-                self.list_four();
-                if !task.is_full(level - 1) {
-                    self.list_to_slots::<SHARED>(task);
-                    self.list_memos(task.label);
-                }
-                self.request::<SHARED>(task, Op::Plain, Stage::HasFour);
+                self.request_four::<SHARED>(task, Op::Plain);
             }
             Stage::HasFour => {
                 self.room(batch, 0)?;
@@ -72,7 +68,9 @@ impl Worker {
                 self.finish_batch(task);
             }
             Stage::Root => return Err(Blocked::Finished),
-            Stage::HasLanes | Stage::HasApart | Stage::HasTangled => unreachable!("only pairs have these stages"),
+            Stage::HasLanes | Stage::HasApart | Stage::Tangled | Stage::HasResultLanes => {
+                unreachable!("only pairs have these stages")
+            }
         }
         Ok(())
     }
@@ -84,10 +82,10 @@ impl Worker {
         frame.start(count);
         self.quads.clear();
         let keys = frame.batch().iter().map(|&entry| view.quad(entry));
-        match frame.op {
-            Op::Plain if task.is_full(frame.level) => self.quads.extend(keys),
-            Op::Plain | Op::Lanes => self.quads.extend(keys.map(|memo| view.quad(memo[0]))),
-            Op::Pair => self.quads.extend(keys.flat_map(|memo| [view.quad(memo[0]), view.quad(memo[1])])),
+        if frame.op != Op::Lanes && task.is_full(frame.level) {
+            self.quads.extend(keys);
+        } else {
+            self.quads.extend(keys.map(|memo| view.quad(memo[0])));
         }
     }
 
@@ -145,9 +143,21 @@ impl Worker {
         }
     }
 
+    /// Asks for the results of the four squares that each node's nine slots form.
+    #[inline(always)]
+    pub(super) fn request_four<const SHARED: bool>(&mut self, task: &Task<'_>, op: Op) {
+        let level = self.frames[self.depth - 1].level - 1;
+        self.list_four();
+        if !task.is_full(level) {
+            self.list_to_slots::<SHARED>(task);
+            self.list_memos(task.label);
+        }
+        self.request::<SHARED>(task, op, level, Stage::HasFour);
+    }
+
     /// Lists the four squares that each node's nine slots form.
     #[inline(always)]
-    pub(super) fn list_four(&mut self) {
+    fn list_four(&mut self) {
         let frame = &mut self.frames[self.depth - 1];
         let batch = frame.slots.len() / 9;
         let (corners, others) = frame.slots.split_at(4 * batch);
@@ -174,7 +184,7 @@ impl Worker {
     }
 
     /// Lists the memo with this label about each slot.
-    pub(super) fn list_memos(&mut self, label: Id) {
+    fn list_memos(&mut self, label: Id) {
         let slots = &*self.frames[self.depth - 1].slots;
         self.keys.resize(slots.len()).iter_mut().zip(slots).for_each(|(key, &node)| *key = Task::memo_key(node, label));
         self.quads.clear();
@@ -195,40 +205,40 @@ impl Worker {
         self.interner.nodes::<SHARED>(task.store, four.as_keys(), self.results.resize(four.len() / 4).fours_mut());
     }
 
-    /// Has the top frame's slots filled with the results of the listed squares before it goes on at `stage`. Those that
+    /// Has the top frame's slots filled with the results of the listed squares of `level` before it goes on at `stage`. Those that
     /// nobody has started on go into a new frame.
-    pub(super) fn request<const SHARED: bool>(&mut self, task: &Task<'_>, op: Op, stage: Stage) {
+    pub(super) fn request<const SHARED: bool>(&mut self, task: &Task<'_>, op: Op, level: Level, stage: Stage) {
         if self.frames.len() == self.depth {
             self.frames.push(Frame::default());
         }
         let [frame, below] = &mut self.frames[self.depth - 1..=self.depth] else { unreachable!() };
         frame.stage = stage;
-        frame.ask::<SHARED>(task, &mut self.interner, &self.quads, &self.keys);
+        frame.ask::<SHARED>(task, level, &mut self.interner, &self.quads, &self.keys);
         self.tally.lookups += frame.slots.len() as u64;
-        self.depth += usize::from(below.claim_for::<SHARED>(frame, op, task.view));
+        self.depth += usize::from(below.claim_for::<SHARED>(frame, op, level, task.view));
     }
 
-    /// Gives the batch its `results`.
+    /// Gives `results` to as many of the batch. It ends when all have theirs.
     #[inline(always)]
     pub(super) fn finish_batch(&mut self, task: &Task<'_>) {
         let frame = &mut self.frames[self.depth - 1];
-        for (&id, &result) in frame.batch().iter().zip(&*self.results) {
+        let finished = &frame.batch()[..self.results.len()];
+        for (&id, &result) in finished.iter().zip(&*self.results) {
             task.view.set_result(id, result);
         }
         if let Some(stamp) = task.store.stamp(frame.level, false) {
-            frame.batch().iter().for_each(|&id| stamp.put(id));
+            finished.iter().for_each(|&id| stamp.put(id));
         }
         self.tally.batches += 1;
-        self.tally.computed += frame.batch().len() as u64;
-        self.tally.short += if task.is_full(frame.level) { 0 } else { frame.batch().len() as u64 };
-        frame.end();
-        self.depth -= usize::from(frame.unstarted() == 0);
+        self.tally.computed += finished.len() as u64;
+        self.tally.short += if task.is_full(frame.level) { 0 } else { finished.len() as u64 };
+        self.depth -= usize::from(frame.finish(finished.len()));
     }
 }
 
 /// The five squares that straddle a node's children: north, west, centre, east, south.
 #[inline(always)]
-fn overlapping([nw, ne, sw, se]: &[Quad; 4]) -> [Quad; 5] {
+pub(super) fn overlapping([nw, ne, sw, se]: &[Quad; 4]) -> [Quad; 5] {
     let (west, east) = (down(nw, sw), down(ne, se));
     [across(nw, ne), west, across(&west, &east), east, across(sw, se)]
 }

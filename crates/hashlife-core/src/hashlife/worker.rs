@@ -4,7 +4,7 @@
 //! between two turns the collector sees all that a worker needs.
 
 use super::Step;
-use super::streams::{Pairs, Survey};
+use super::streams::Survey;
 use crate::kernel::{Board, Kernel, Sheets};
 use crate::store::{Id, Interner, List, Quad, Roots, Store, View, grown};
 use crate::tree::Level;
@@ -27,13 +27,13 @@ pub(super) struct Task<'a> {
     full: Level,
     /// Marks the memos of this step, where it is not a node's full one.
     pub label: Id,
-    pair_label: Id,
 }
 
 impl<'a> Task<'a> {
     /// Marks the memos of lanes.
     pub const LANES: Id = Id::label(0);
-    const FULL_PAIR: Id = Id::label(1);
+    /// Marks split pairs.
+    pub const SPLIT: Id = Id::label(1);
 
     pub fn new(universe: &'a Universe, step: Step) -> Self {
         let store = universe.store();
@@ -43,8 +43,7 @@ impl<'a> Task<'a> {
             Step::Power(exponent) => (layout.side() / 2, false, exponent + 2, 64 + exponent),
         };
         let (view, kernel, base) = (store.view(), universe.kernel(), layout.level() + 1);
-        let (label, pair_label) = (Id::label(2 * label), Id::label(2 * label + 1));
-        Self { universe, store, view, kernel, base, base_generations, odd, full, label, pair_label }
+        Self { universe, store, view, kernel, base, base_generations, odd, full, label: Id::label(label) }
     }
 
     /// Whether nodes of this level take their full step, and so hold their own results.
@@ -57,13 +56,6 @@ impl<'a> Task<'a> {
     #[inline(always)]
     pub fn memo_key(node: Id, label: Id) -> Quad {
         [node, Id::EMPTY, Id::EMPTY, if node.is_empty() { Id::EMPTY } else { label }]
-    }
-
-    /// The key of a pair of squares, which is also the memo of the pair's result for this step.
-    #[inline(always)]
-    pub fn pair_key(&self, [a, b]: [Id; 2], level: Level) -> Quad {
-        let label = if self.is_full(level) { Self::FULL_PAIR } else { self.pair_label };
-        [a, b, Id::EMPTY, if a.is_empty() && b.is_empty() { Id::EMPTY } else { label }]
     }
 }
 
@@ -86,12 +78,14 @@ pub(super) enum Stage {
     HasFour,
     HasLanes,
     HasApart,
-    HasTangled,
+    /// What is left of a batch of pairs is not apart.
+    Tangled,
+    HasResultLanes,
     /// The frame only asks for the root's result.
     Root,
 }
 
-/// What the result of an entry is.
+/// What the result of an entry is. Within a level, it depends only on entries of an earlier kind.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) enum Op {
     /// A node's centre after the step.
@@ -99,8 +93,16 @@ pub(super) enum Op {
     Plain,
     /// The lanes that a node occupies.
     Lanes,
-    /// The two centres of a pair of nodes after the step.
+    /// A pair's centre after the step.
     Pair,
+}
+
+impl Op {
+    /// An entry depends only on entries of a lower rank, which is never 0.
+    #[inline(always)]
+    pub fn rank(self, level: Level) -> u32 {
+        3 * level + self as u32
+    }
 }
 
 /// Claimed entries of one level, and the batch of them that is being computed.
@@ -114,19 +116,23 @@ pub(super) struct Frame {
     done: usize,
     started: usize,
     len: usize,
-    /// Entries of the level below, each replaced by its result when that is known.
+    /// Entries that the batch needs, each replaced by its result when that is known.
     pub slots: List<Id>,
     /// The slots that have not been replaced yet. They end at `pending_count`.
     pending: Vec<u32>,
     pending_count: usize,
     pub survey: Survey,
-    pub pairs: Pairs,
 }
 
 impl Frame {
     #[inline(always)]
     pub fn batch(&self) -> &[Id] {
         &self.claimed[self.done..self.started]
+    }
+
+    #[inline(always)]
+    pub fn batch_mut(&mut self) -> &mut [Id] {
+        &mut self.claimed[self.done..self.started]
     }
 
     #[inline(always)]
@@ -144,10 +150,15 @@ impl Frame {
         self.started += count;
     }
 
+    /// Takes the first `count` out of the batch, and says whether the frame is done.
     #[inline(always)]
-    pub fn end(&mut self) {
-        (self.done, self.stage) = (self.started, Stage::Start);
+    pub fn finish(&mut self, count: usize) -> bool {
+        self.done += count;
         self.slots.clear();
+        if self.done == self.started {
+            self.stage = Stage::Start;
+        }
+        self.done == self.len
     }
 
     /// Fills the slots with `nodes` and then the nodes for `keys`, and replaces those whose results are known.
@@ -156,25 +167,26 @@ impl Frame {
     pub fn ask<const SHARED: bool>(
         &mut self,
         task: &Task<'_>,
+        level: Level,
         interner: &mut Interner,
         nodes: &[Quad],
         keys: &List<Quad>,
     ) {
-        let stamp = task.store.stamp(self.level - 1, true);
+        let stamp = task.store.stamp(level, true);
         self.pending_count =
             interner.results::<SHARED>(task.store, (nodes, keys), &mut self.slots, &mut self.pending, stamp);
     }
 
     /// Becomes the frame of those of `parent`'s pending entries that it can claim, and says whether there are any.
     #[inline(always)]
-    pub fn claim_for<const SHARED: bool>(&mut self, parent: &Frame, op: Op, view: View<'_>) -> bool {
+    pub fn claim_for<const SHARED: bool>(&mut self, parent: &Frame, op: Op, level: Level, view: View<'_>) -> bool {
         let (claimed, mut count) = (grown(&mut self.claimed, parent.pending_count), 0);
         for &at in &parent.pending[..parent.pending_count] {
             let id = parent.slots[at as usize];
             claimed[count] = id;
             count += usize::from(view.claim::<SHARED>(id));
         }
-        self.reset(op, parent.level - 1, count);
+        self.reset(op, level, count);
         count > 0
     }
 
@@ -235,13 +247,14 @@ impl std::ops::AddAssign for Tally {
 #[derive(Default)]
 pub(crate) struct Worker {
     pub interner: Interner,
-    /// Levels fall from one frame to the next. Those from `depth` on are kept for their buffers.
+    /// Ranks fall from one frame to the next. Those from `depth` on are kept for their buffers.
     pub(super) frames: Vec<Frame>,
     pub(super) depth: usize,
     pub(super) tally: Tally,
     pub(super) quads: Vec<Quad>,
     pub(super) keys: List<Quad>,
     pub(super) results: List<Id>,
+    pub(super) places: Vec<u16>,
     pub(super) cells: Vec<u32>,
     pub(super) sheets: Sheets,
     pub(super) boards: Vec<Board>,
@@ -269,7 +282,7 @@ impl Worker {
     pub(super) fn add_roots(&self, roots: &mut Roots) {
         for frame in &self.frames[..self.depth] {
             roots.keep(frame.slots.iter().copied());
-            roots.keep(frame.survey.squares.iter().chain(&frame.survey.lanes).copied());
+            roots.keep(frame.survey.roots());
             let pending = frame.pending[..frame.pending_count].iter().map(|&at| frame.slots[at as usize]);
             roots.keep_with_results(pending);
         }

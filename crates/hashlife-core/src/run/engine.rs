@@ -9,6 +9,7 @@ use super::naive::Naive;
 use super::ramp::Ramp;
 use super::{Halt, Watch};
 use crate::bounded::Bounded;
+use crate::hashlife::Weave;
 use crate::tiles::Tiles;
 use crate::{Error, Pattern, Result};
 
@@ -55,10 +56,7 @@ pub(crate) trait Stepper {
 
 impl Engine {
     pub(super) fn start(self, pattern: &Pattern) -> Result<Box<dyn Stepper>> {
-        if self == Self::Naive {
-            return Ok(Box::new(Naive::new(pattern)?));
-        }
-        if pattern.universe().rule().grid().is_bounded() {
+        if self != Self::Naive && pattern.universe().rule().grid().is_bounded() {
             return Ok(Box::new(Bounded::new(pattern, self)));
         }
         self.start_on_plane(pattern)
@@ -68,7 +66,7 @@ impl Engine {
     pub(crate) fn start_on_plane(self, pattern: &Pattern) -> Result<Box<dyn Stepper>> {
         match self {
             Self::Hashlife => Ok(Box::new(Ramp::new(pattern.clone()))),
-            Self::StreamLife if Ramp::supports(pattern.universe()) => Ok(Box::new(Ramp::with_streams(pattern.clone()))),
+            Self::StreamLife if Weave::supports(pattern.universe()) => Ok(Box::new(Ramp::new(Weave::new(pattern)?))),
             Self::StreamLife => Err(Error::Unsupported("the streamlife engine runs only B3/S23".into())),
             Self::Tiles if Tiles::supports(pattern.universe()) => Ok(Box::new(Tiles::new(pattern)?)),
             Self::Tiles => Ok(Box::new(Bounded::new(pattern, self))),

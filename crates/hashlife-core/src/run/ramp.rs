@@ -9,14 +9,14 @@ use std::time::Instant;
 use num_bigint::BigUint;
 
 use super::{Engine, Halt, Stepper, Stop, Watch};
-use crate::hashlife::{Step, Tally, superstep};
-use crate::{Pattern, Result, Rule, Universe};
+use crate::hashlife::{Step, Tally, World};
+use crate::{Pattern, Result};
 
 const FIRST_EXPONENT: u32 = 8;
 
-/// The Hashlife engine as a [`Stepper`], or with two layers StreamLife.
-pub(crate) struct Ramp<const LAYERS: usize = 1> {
-    layers: [Pattern; LAYERS],
+/// Hashlife or StreamLife as a [`Stepper`].
+pub(crate) struct Ramp<W = Pattern> {
+    world: W,
     /// The next step is at most two to this power.
     pub(super) exponent: u32,
     pub(super) tally: Tally,
@@ -24,31 +24,18 @@ pub(crate) struct Ramp<const LAYERS: usize = 1> {
     pub(super) deadline: Option<Instant>,
 }
 
-impl Ramp {
-    pub fn new(pattern: Pattern) -> Self {
-        Self { layers: [pattern], exponent: FIRST_EXPONENT, tally: Tally::default(), deadline: None }
-    }
-}
-
-impl Ramp<2> {
-    pub fn supports(universe: &Universe) -> bool {
-        *universe.rule() == Rule::default()
+impl<W: World> Ramp<W> {
+    pub fn new(world: W) -> Self {
+        Self { world, exponent: FIRST_EXPONENT, tally: Tally::default(), deadline: None }
     }
 
-    pub fn with_streams(pattern: Pattern) -> Self {
-        let empty = pattern.universe().empty();
-        Self { layers: [pattern, empty], exponent: FIRST_EXPONENT, tally: Tally::default(), deadline: None }
-    }
-}
-
-impl<const LAYERS: usize> Ramp<LAYERS> {
     fn next_step(&self, wanted: &BigUint) -> Step {
-        let universe = self.layers[0].universe();
+        let universe = self.world.universe();
         let (rule, kernel_exponent) = (universe.rule(), universe.store().layout().level() - 1);
         // Only the shortest steps can start from the odd phase of a background, so a single generation comes last.
         let alternates = rule.background(false) != rule.background(true);
-        if self.layers[0].is_odd() || self.exponent == 0 || wanted.bits() == 1 {
-            return Step::Few { generations: 1, odd: self.layers[0].is_odd() };
+        if self.world.is_odd() || self.exponent == 0 || wanted.bits() == 1 {
+            return Step::Few { generations: 1, odd: self.world.is_odd() };
         }
         let low = (wanted.iter_u32_digits().next().unwrap_or(0) % (1 << kernel_exponent)) & !u32::from(alternates);
         if low != 0 || self.exponent < kernel_exponent {
@@ -60,11 +47,9 @@ impl<const LAYERS: usize> Ramp<LAYERS> {
     }
 }
 
-impl<const LAYERS: usize> Stepper for Ramp<LAYERS> {
+impl<W: World> Stepper for Ramp<W> {
     fn advance(&mut self, wanted: &BigUint, watch: &mut Watch<'_>) -> Result<BigUint, Halt> {
-        if self.layers.iter().all(Pattern::is_empty) {
-            let odd = self.layers[0].is_odd() != wanted.bit(0);
-            self.layers[0] = self.layers[0].at_generation(&u8::from(odd).into());
+        if self.world.skip(wanted.bit(0)) {
             return Ok(wanted.clone());
         }
         let mut allowance = 2 * watch.step_time;
@@ -72,14 +57,14 @@ impl<const LAYERS: usize> Stepper for Ramp<LAYERS> {
             let (step, started, mut tally) = (self.next_step(wanted), Instant::now(), Tally::default());
             let can_shrink = step.exponent() > 0;
             watch.step_deadline = self.deadline.or(can_shrink.then(|| started + allowance));
-            let outcome = superstep(&self.layers, step, watch, &mut tally);
+            let outcome = self.world.step(step, watch, &mut tally);
             watch.step_deadline = None;
             self.tally += tally;
             // A step that mostly walks the top of a huge tree would be no quicker if it were shorter.
             let is_overhead = 4 * tally.short >= tally.computed;
             match outcome {
-                Ok(layers) => {
-                    self.layers = layers;
+                Ok(world) => {
+                    self.world = world;
                     if is_overhead || started.elapsed() < watch.step_time / 2 {
                         self.exponent = self.exponent.max(step.exponent() + 1);
                     }
@@ -96,10 +81,10 @@ impl<const LAYERS: usize> Stepper for Ramp<LAYERS> {
     }
 
     fn pattern(&mut self) -> Result<Pattern> {
-        self.layers[1..].iter().try_fold(self.layers[0].clone(), |union, layer| union.union(layer))
+        self.world.pattern()
     }
 
     fn engine(&self) -> Engine {
-        if LAYERS == 1 { Engine::Hashlife } else { Engine::StreamLife }
+        W::ENGINE
     }
 }

@@ -14,7 +14,7 @@ pub(crate) struct List<T> {
 impl<T: Copy + Default> List<T> {
     const PADDING: usize = 64 / size_of::<T>();
 
-    /// Makes it `len` long, with unspecified items for the caller to overwrite.
+    /// Makes it `len` long, with any further items left for the caller to overwrite.
     #[inline(always)]
     pub fn resize(&mut self, len: usize) -> &mut Self {
         grown(&mut self.items, len + Self::PADDING)[len..].fill(T::default());

@@ -105,12 +105,8 @@ impl<'a> Editor<'a> {
         let view = self.view();
         let (mut corners, mut level) = (view.quad(tree.id), tree.level);
         while level > MIN_LEVEL {
-            let quads = corners.map(|corner| view.quad(corner));
-            if (0..16).any(|at| at / 4 + at % 4 != 3 && !quads[at / 4][at % 4].is_empty()) {
-                break;
-            }
-            corners = std::array::from_fn(|at| quads[at][3 - at]);
-            level -= 1;
+            let Some(inner) = Tree::inner_corners(&corners.map(|corner| view.quad(corner))) else { break };
+            (corners, level) = (inner, level - 1);
         }
         if level == tree.level { Ok(tree) } else { Ok(Tree { id: self.node(corners)?, level }) }
     }

@@ -19,7 +19,7 @@ pub use square::Square;
 
 use num_bigint::BigInt;
 
-use crate::store::Id;
+use crate::store::{Id, Quad};
 
 /// A square of level `n` is 2^n cells wide.
 pub(crate) type Level = u32;
@@ -40,6 +40,12 @@ pub(crate) struct Tree {
 
 impl Tree {
     pub const EMPTY: Self = Self { id: Id::EMPTY, level: MIN_LEVEL };
+
+    /// The four of a root's grandchildren that touch its centre, if all the others are empty.
+    pub fn inner_corners(quads: &[Quad; 4]) -> Option<Quad> {
+        let is_ringed = (0..16).all(|at| at / 4 + at % 4 == 3 || quads[at / 4][at % 4].is_empty());
+        is_ringed.then(|| std::array::from_fn(|at| quads[at][3 - at]))
+    }
 
     /// The position of the top-left cell.
     pub fn corner(self) -> (BigInt, BigInt) {

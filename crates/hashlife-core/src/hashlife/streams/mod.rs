@@ -1,18 +1,23 @@
-//! StreamLife: Hashlife on two trees whose union is the pattern.
+//! StreamLife: Hashlife on two layers whose union is the pattern.
 //!
 //! Plain Hashlife sees every relative position of two opposite glider streams as new. Here, spaceships that fly
-//! forward along their axis are filed in a second tree. Where both trees hold nothing but spaceships of one axis, on
-//! lanes that cannot touch, each is advanced alone by plain Hashlife. Elsewhere the recursion goes on in pairs of
-//! nodes, with memos keyed by the pair, down to a base case that merges the two, steps them and files the cells anew.
+//! forward along their axis are filed in a second layer. Where both layers hold nothing but spaceships of one axis, on
+//! lanes that cannot touch, each is advanced alone by plain Hashlife. Elsewhere the recursion goes on in both at once,
+//! down to a base case that merges the two, steps them and files the cells anew.
 //!
-//! Only the test for lanes bears on the cells. Any filing is right, because the union stays the same.
+//! The two layers of a square are a *pair*, in one of two forms. A *split* pair names a square of each layer. A *woven*
+//! one is a node whose children are pairs, so that the recursion on it costs no more than the plain one. A result is
+//! split if its layers are apart, or are leaves, and woven otherwise.
+//!
+//! Only the test for lanes bears on the cells. Any filing and either form is right, because the union stays the same.
 
 mod lanes;
 mod pairs;
 mod ships;
 mod survey;
 mod traffic;
+mod weave;
 
-pub(super) use pairs::Pairs;
 pub(super) use survey::Survey;
 pub(crate) use traffic::has_two_way_traffic;
+pub(crate) use weave::Weave;

@@ -1,25 +1,18 @@
-//! The recursion on pairs of nodes.
+//! The recursion on pairs.
 //!
-//! It builds its squares as the plain recursion does, for a batch of twice as many nodes. Only asking for their
-//! results differs, and takes three requests: the lanes of all, plain results for the pairs that are apart, and pair
-//! results for the rest.
+//! A batch first hands those of its pairs that are apart to the plain recursion. The others take the same three steps
+//! as plain nodes do, with split pairs opened on the way. In the end, results that are apart are split.
 
-use super::lanes::Lanes;
 use super::ships::StepMerged;
 use super::survey::IMPURE;
+use super::weave::{is_split, split_key};
+use crate::hashlife::recursion::overlapping;
 use crate::hashlife::worker::{Blocked, Op, Stage, Task, Worker};
 use crate::kernel::Sheets;
-use crate::store::grown;
+use crate::store::{Id, Quad, grown};
 
-/// What a frame of pairs keeps across its three requests.
-#[derive(Default)]
-pub(in crate::hashlife) struct Pairs {
-    /// Where each pair's two squares are in the frame's survey. There, each is replaced by its result in time.
-    apart: Vec<[u16; 2]>,
-    tangled: Vec<[u16; 2]>,
-    /// The stage that follows when all results are in.
-    then: Stage,
-}
+/// The most pairs that take a short step together. Each may need a hundred new entries.
+const SHORT_BATCH: usize = 16;
 
 impl Worker {
     pub(in crate::hashlife) fn pair_turn<const SHARED: bool>(&mut self, task: &Task<'_>) -> Result<(), Blocked> {
@@ -27,96 +20,100 @@ impl Worker {
         let (level, batch) = (frame.level, frame.batch().len());
         match frame.stage {
             Stage::Start => {
-                let batch = frame.next_batch();
-                if level == task.base {
-                    self.room(batch, 2 * batch)?;
-                    self.begin(task, batch);
-                    self.step_merged::<SHARED>(task);
-                    self.finish_pairs::<SHARED>(task);
-                } else if task.is_full(level) {
-                    self.room(28 * batch, 0)?;
-                    self.begin(task, batch);
-                    self.list_five(task);
-                    self.survey_pairs::<SHARED>(task, Stage::HasNine);
+                let next = frame.next_batch().min(if task.is_full(level) { usize::MAX } else { SHORT_BATCH });
+                self.room(4 * next, 0)?;
+                self.begin(task, next);
+                // At the base, stepping two layers together costs less than finding their lanes.
+                if level > task.base && self.survey_layers::<SHARED>(task) {
+                    self.request_lanes::<SHARED>(task, level, Stage::HasLanes);
                 } else {
-                    self.room(18 * batch, if level == task.base + 1 { 18 * batch } else { 0 })?;
-                    self.begin(task, batch);
-                    self.make_nine_centres::<SHARED>(task);
-                    self.frames[self.depth - 1].stage = Stage::HasNine;
+                    self.step_tangled::<SHARED>(task)?;
                 }
             }
-            Stage::HasNine => {
-                self.room(16 * batch, 0)?;
-                self.list_four();
-                self.survey_pairs::<SHARED>(task, Stage::HasFour);
-            }
             Stage::HasLanes => {
-                self.room(if task.is_full(level - 1) { 0 } else { 18 * batch }, 0)?;
+                self.room(2 * batch, 0)?;
                 self.request_apart::<SHARED>(task);
             }
             Stage::HasApart => {
-                self.room(9 * batch, 0)?;
-                self.request_tangled::<SHARED>(task);
+                self.room(batch, 0)?;
+                self.finish_apart::<SHARED>(task);
             }
-            Stage::HasTangled => {
-                let squares = &mut frame.survey.squares;
-                for (&[first, second], &pair) in frame.pairs.tangled.iter().zip(&*frame.slots) {
-                    [squares[usize::from(first)], squares[usize::from(second)], _, _] = task.view.quad(pair);
-                }
-                frame.slots.resize(squares.len()).copy_from_slice(squares);
-                frame.survey.clear();
-                frame.stage = frame.pairs.then;
+            Stage::Tangled => {
+                self.begin(task, 0);
+                self.step_tangled::<SHARED>(task)?;
+            }
+            Stage::HasNine => {
+                self.room(8 * batch, 0)?;
+                self.request_four::<SHARED>(task, Op::Pair);
             }
             Stage::HasFour => {
-                self.room(3 * batch, 0)?;
+                self.room(5 * batch, 0)?;
                 self.join_four::<SHARED>(task);
-                self.finish_pairs::<SHARED>(task);
+                self.survey_results::<SHARED>(task);
+            }
+            Stage::HasResultLanes => {
+                self.room(batch, 0)?;
+                self.split_results::<SHARED>(task);
             }
             Stage::Root => unreachable!("the root's frame is a plain one"),
         }
         Ok(())
     }
 
-    fn survey_pairs<const SHARED: bool>(&mut self, task: &Task<'_>, then: Stage) {
-        self.list_to_slots::<SHARED>(task);
-        let frame = &mut self.frames[self.depth - 1];
-        frame.pairs.then = then;
-        frame.survey.start(task, &frame.slots);
-        for_each_pair(frame.batch().len(), frame.slots.len(), |places| frame.survey.want(task, places));
-        self.request_lanes::<SHARED>(task, Stage::HasLanes);
+    /// Starts a survey of both layers of those pairs in `quads` that may be apart, and says whether there are any.
+    #[inline(always)]
+    fn survey_layers<const SHARED: bool>(&mut self, task: &Task<'_>) -> bool {
+        let (view, notes, survey) = (task.view, task.store.notes(), &mut self.frames[self.depth - 1].survey);
+        self.quads.iter().flatten().filter(|id| id.is_square()).for_each(|&child| view.prefetch_node(child));
+        survey.pairs.clear();
+        let keys = self.keys.resize(2 * self.quads.len()).as_chunks_mut().0;
+        for (at, key) in self.quads.iter().enumerate() {
+            let layers = if is_split(key) {
+                [view.quad(key[0]), view.quad(key[1])]
+            } else {
+                let children = key.map(|child| view.quad(child));
+                if !(0..4).fold(true, |all, at| all & (is_split(&children[at]) | key[at].is_empty())) {
+                    continue;
+                }
+                [children.map(|child| child[0]), children.map(|child| child[1])]
+            };
+            keys[survey.pairs.len()] = layers;
+            if *key != [Id::EMPTY; 4]
+                && !layers.iter().flatten().fold(false, |any, &child| any | (notes.get(child) == IMPURE))
+            {
+                survey.pairs.push(at as u16);
+            }
+        }
+        let count = survey.pairs.len();
+        if count == 0 {
+            return false;
+        }
+        self.interner.nodes::<SHARED>(
+            task.store,
+            self.keys.resize(2 * count).fours(),
+            self.results.resize(2 * count).fours_mut(),
+        );
+        survey.start(task, &self.results);
+        (0..count).for_each(|pair| survey.want(task, [2 * pair, 2 * pair + 1]));
+        true
     }
 
+    /// Moves the pairs that are apart to the front of the batch, and asks for their layers' plain results.
     fn request_apart<const SHARED: bool>(&mut self, task: &Task<'_>) {
         let frame = &mut self.frames[self.depth - 1];
-        let (batch, survey, pairs) = (frame.batch().len(), &mut frame.survey, &mut frame.pairs);
-        survey.receive(task, &frame.slots);
-        pairs.apart.clear();
-        pairs.tangled.clear();
-        for_each_pair(batch, survey.squares.len(), |[first, second]| {
-            let (a, b, place) = (survey.lanes[first], survey.lanes[second], [first as u16, second as u16]);
-            if (a == IMPURE) | (b == IMPURE) {
-                return pairs.tangled.push(place);
-            }
-            let (a_lanes, b_lanes) = (task.view.leaf(a), task.view.leaf(b));
-            match (a.is_empty(), b.is_empty()) {
-                (true, true) => {}
-                (false, false) if !Lanes::read(a_lanes).are_apart(&Lanes::read(b_lanes)) => pairs.tangled.push(place),
-                (a_is_empty, b_is_empty) => {
-                    if (b_is_empty && Lanes::is_forward(a_lanes)) || (a_is_empty && !Lanes::is_forward(b_lanes)) {
-                        survey.squares.swap(first, second);
-                    }
-                    pairs.apart.push(place);
-                }
-            }
-        });
-        frame.stage = Stage::HasApart;
-        if pairs.apart.is_empty() {
-            return;
+        frame.survey.receive(task, &frame.slots);
+        frame.survey.keep_apart(task);
+        for front in 0..frame.survey.pairs.len() {
+            let at = frame.survey.pairs[front].into();
+            frame.batch_mut().swap(front, at);
         }
-        let apart = pairs.apart.as_flattened().iter().map(|&at| survey.squares[usize::from(at)]);
-        self.results.resize(2 * pairs.apart.len()).iter_mut().zip(apart).for_each(|(place, node)| *place = node);
+        let (level, squares) = (frame.level, &frame.survey.squares);
+        self.results.resize(squares.len()).copy_from_slice(squares);
+        frame.survey.clear();
         self.quads.clear();
-        if task.is_full(frame.level - 1) {
+        if self.results.is_empty() {
+            return frame.stage = Stage::Tangled;
+        } else if task.is_full(level) {
             self.quads.extend_from_slice(self.results.fours());
             self.keys.clear();
         } else {
@@ -124,53 +121,172 @@ impl Worker {
                 *key = Task::memo_key(node, task.label);
             }
         }
-        self.request::<SHARED>(task, Op::Plain, Stage::HasApart);
+        self.request::<SHARED>(task, Op::Plain, level, Stage::HasApart);
     }
 
-    fn request_tangled<const SHARED: bool>(&mut self, task: &Task<'_>) {
+    fn finish_apart<const SHARED: bool>(&mut self, task: &Task<'_>) {
         let frame = &mut self.frames[self.depth - 1];
-        let (squares, pairs) = (&mut frame.survey.squares, &frame.pairs);
-        for (&at, &result) in pairs.apart.as_flattened().iter().zip(&*frame.slots) {
-            squares[usize::from(at)] = result;
+        let keys = self.keys.resize(frame.survey.pairs.len());
+        keys.iter_mut().zip(frame.slots.as_chunks().0).for_each(|(key, &layers)| *key = split_key(layers));
+        self.interner.nodes::<SHARED>(task.store, keys.fours(), self.results.resize(keys.len()).fours_mut());
+        frame.stage = Stage::Tangled;
+        self.finish_batch(task);
+    }
+
+    /// Takes the first step for the batch, whose keys are in `quads`.
+    #[inline(always)]
+    fn step_tangled<const SHARED: bool>(&mut self, task: &Task<'_>) -> Result<(), Blocked> {
+        let frame = &mut self.frames[self.depth - 1];
+        let (level, batch) = (frame.level, self.quads.len());
+        frame.stage = Stage::Tangled;
+        if level == task.base {
+            self.room(5 * batch, 2 * batch)?;
+            self.open::<SHARED>(task);
+            self.step_merged::<SHARED>(task);
+            return Ok(());
         }
-        for (key, place) in self.keys.resize(pairs.tangled.len()).iter_mut().zip(&pairs.tangled) {
-            *key = task.pair_key(place.map(|at| squares[usize::from(at)]), frame.level - 1);
-        }
+        let is_full = task.is_full(level);
+        self.room(
+            if is_full { 25 * batch } else { 93 * batch },
+            if is_full || level > task.base + 1 { 0 } else { 18 * batch },
+        )?;
+        self.open::<SHARED>(task);
+        // The pairs' children wait in the slots while their own children are found.
+        let slots = self.frames[self.depth - 1].slots.resize(4 * batch);
+        slots.copy_from_slice(self.quads.as_flattened());
         self.quads.clear();
-        self.request::<SHARED>(task, Op::Pair, Stage::HasTangled);
+        self.quads.extend(slots.iter().map(|&child| task.view.quad(child)));
+        self.open::<SHARED>(task);
+        if is_full {
+            let keys = self.keys.resize(5 * batch).as_chunks_mut().0;
+            keys.iter_mut().zip(self.quads.as_chunks().0).for_each(|(keys, children)| *keys = overlapping(children));
+            self.quads.clear();
+            self.quads.extend_from_slice(self.frames[self.depth - 1].slots.fours());
+            self.request::<SHARED>(task, Op::Pair, level - 1, Stage::HasNine);
+        } else {
+            self.make_nine_pair_centres::<SHARED>(task);
+            self.frames[self.depth - 1].stage = Stage::HasNine;
+        }
+        Ok(())
+    }
+
+    /// Replaces the keys of split pairs in `quads` by the pairs' children.
+    #[inline(always)]
+    fn open<const SHARED: bool>(&mut self, task: &Task<'_>) {
+        let (view, places, mut count) = (task.view, grown(&mut self.places, self.quads.len()), 0);
+        for (at, key) in self.quads.iter().enumerate() {
+            places[count] = at as u16;
+            count += usize::from(is_split(key));
+        }
+        if count == 0 {
+            return;
+        }
+        let keys = self.keys.resize(4 * count).fours_mut();
+        for (keys, &at) in keys.iter_mut().zip(&*places) {
+            let [first, second, ..] = self.quads[usize::from(at)];
+            let (first, second) = (view.quad(first), view.quad(second));
+            *keys = std::array::from_fn(|at| split_key([first[at], second[at]]));
+        }
+        let children = self.results.resize(4 * count).fours_mut();
+        self.interner.nodes::<SHARED>(task.store, keys, children);
+        places.iter().zip(children).for_each(|(&at, children)| self.quads[usize::from(at)] = *children);
+    }
+
+    /// Fills the slots as [`Self::make_nine_centres`] does, from each pair's grandchildren in `quads`.
+    fn make_nine_pair_centres<const SHARED: bool>(&mut self, task: &Task<'_>) {
+        let (view, batch) = (task.view, self.quads.len() / 4);
+        let mut nine = self.quads.clone();
+        nine.extend(self.quads.as_chunks().0.iter().flat_map(overlapping));
+        if self.frames[self.depth - 1].level == task.base + 1 {
+            let (layout, cells) = (view.layout(), grown(&mut self.cells, 64 * nine.len()));
+            for (at, centre) in cells.chunks_exact_mut(32).enumerate() {
+                layout.window(nine[at / 2].map(|pair| view.leaf(view.quad(pair)[at % 2])), 16, 16, centre);
+            }
+            self.list_leaf_pairs::<SHARED>(task, nine.len());
+        } else {
+            // Only the sixteen grandchildren are opened. Each of the nine is then listed by their places among those.
+            self.quads.clear();
+            self.quads.extend(nine[..4 * batch].iter().flatten().map(|&pair| view.quad(pair)));
+            self.open::<SHARED>(task);
+            let (corners, others) = self.keys.resize(9 * batch).split_at_mut(4 * batch);
+            let lists = corners.as_chunks_mut().0.iter_mut().zip(others.as_chunks_mut().0);
+            for ((corners, others), sixteen) in lists.zip(self.quads.as_chunks::<16>().0) {
+                let centre = |places: [usize; 4]| -> Quad { std::array::from_fn(|at| sixteen[places[at]][3 - at]) };
+                *corners = [[0, 1, 2, 3], [4, 5, 6, 7], [8, 9, 10, 11], [12, 13, 14, 15]].map(centre);
+                *others = [[1, 4, 3, 6], [2, 3, 8, 9], [3, 6, 9, 12], [6, 7, 12, 13], [9, 12, 11, 14]].map(centre);
+            }
+        }
+        let slots = self.frames[self.depth - 1].slots.resize(9 * batch);
+        self.interner.nodes::<SHARED>(task.store, self.keys.fours(), slots.fours_mut());
+    }
+
+    /// Lists the keys of the `count` split pairs whose leaves lie in `cells`.
+    #[inline(always)]
+    fn list_leaf_pairs<const SHARED: bool>(&mut self, task: &Task<'_>, count: usize) {
+        self.interner.leaves::<SHARED>(task.store, &self.cells[..64 * count], self.results.resize(2 * count));
+        for (key, &leaves) in self.keys.resize(count).iter_mut().zip(self.results.as_chunks().0) {
+            *key = split_key(leaves);
+        }
     }
 
     fn step_merged<const SHARED: bool>(&mut self, task: &Task<'_>) {
-        let (view, generations, sheets) = (task.view, task.base_generations, &mut self.sheets);
-        self.quads.as_flattened().iter().for_each(|&leaf| view.prefetch_leaf(leaf));
-        let (cells, starts) = (grown(&mut self.cells, 32 * self.quads.len()), grown(&mut self.boards, Sheets::COUNT));
-        let (pairs, leaves) = (self.quads.as_chunks().0, cells.as_chunks_mut().0);
-        task.kernel.instruction_set().run(StepMerged { view, pairs, generations, sheets, starts, leaves });
-        self.interner.leaves::<SHARED>(task.store, cells, self.results.resize(self.quads.len()));
-        self.tally.kernels += self.quads.len() as u64 / 2;
-    }
-
-    /// Turns the two results of each pair into one entry.
-    fn finish_pairs<const SHARED: bool>(&mut self, task: &Task<'_>) {
-        let frame = &self.frames[self.depth - 1];
-        let keys = self.keys.resize(frame.batch().len());
-        for (key, &pair) in keys.iter_mut().zip(self.results.as_chunks().0) {
-            *key = task.pair_key(pair, frame.level - 1);
+        let (view, batch) = (task.view, self.quads.len());
+        self.quads.as_flattened().iter().for_each(|&pair| view.prefetch_node(pair));
+        let pairs = self.keys.resize(2 * batch).as_chunks_mut().0;
+        for (layers, quad) in pairs.iter_mut().zip(&self.quads) {
+            let children = quad.map(|pair| view.quad(pair));
+            *layers = [children.map(|child| child[0]), children.map(|child| child[1])];
+            layers.as_flattened().iter().for_each(|&leaf| view.prefetch_leaf(leaf));
         }
-        self.interner.nodes::<SHARED>(task.store, keys.fours(), self.results.resize(keys.len()).fours_mut());
+        let (leaves, starts) =
+            (grown(&mut self.cells, 64 * batch).as_chunks_mut().0, grown(&mut self.boards, Sheets::COUNT));
+        let (generations, sheets) = (task.base_generations, &mut self.sheets);
+        task.kernel.instruction_set().run(StepMerged { view, pairs, generations, sheets, starts, leaves });
+        self.list_leaf_pairs::<SHARED>(task, batch);
+        self.interner.nodes::<SHARED>(task.store, self.keys.fours(), self.results.resize(batch).fours_mut());
+        self.tally.kernels += batch as u64;
         self.finish_batch(task);
     }
-}
 
-/// Calls `visit` with the two places of each pair among `len` slots. They hold four squares of each of the batch's
-/// nodes, and then five of each if there are nine.
-#[inline(always)]
-fn for_each_pair(batch: usize, len: usize, mut visit: impl FnMut([usize; 2])) {
-    for (start, count) in [(0, 4), (8 * batch, 5)] {
-        for node in (0..if start < len { batch } else { 0 }).map(|pair| start + 2 * count * pair) {
-            for at in node..node + count {
-                visit([at, at + count]);
-            }
+    /// Gives the batch its woven `results` in the form that is noted of them, or asks for the lanes that decide it.
+    fn survey_results<const SHARED: bool>(&mut self, task: &Task<'_>) {
+        let (frame, notes) = (&mut self.frames[self.depth - 1], task.store.notes());
+        self.quads.clear();
+        let mut is_noted = true;
+        for (result, &key) in self.results.iter_mut().zip(frame.slots.fours()) {
+            let noted = notes.get(*result);
+            self.quads.push(if noted == Id::UNKNOWN { key } else { [Id::EMPTY; 4] });
+            is_noted &= noted != Id::UNKNOWN;
+            *result = if noted == Id::UNKNOWN { *result } else { noted };
         }
+        if is_noted {
+            return self.finish_batch(task);
+        }
+        let level = frame.level - 1;
+        frame.survey.results.extend_from_slice(&self.results);
+        if self.survey_layers::<SHARED>(task) {
+            self.request_lanes::<SHARED>(task, level, Stage::HasResultLanes);
+        } else {
+            self.results.iter().for_each(|&result| notes.put(result, result));
+            self.frames[self.depth - 1].survey.clear();
+            self.finish_batch(task);
+        }
+    }
+
+    fn split_results<const SHARED: bool>(&mut self, task: &Task<'_>) {
+        let (frame, notes) = (&mut self.frames[self.depth - 1], task.store.notes());
+        let survey = &mut frame.survey;
+        survey.receive(task, &frame.slots);
+        survey.keep_apart(task);
+        let keys = self.keys.resize(survey.pairs.len());
+        keys.iter_mut().zip(survey.squares.as_chunks().0).for_each(|(key, &layers)| *key = split_key(layers));
+        self.interner.nodes::<SHARED>(task.store, keys.fours(), self.results.resize(keys.len()).fours_mut());
+        for (&at, &split) in survey.pairs.iter().zip(&*self.results) {
+            notes.put(std::mem::replace(&mut survey.results[usize::from(at)], split), split);
+        }
+        survey.results.iter().for_each(|&result| notes.put(result, result));
+        self.results.resize(survey.results.len()).copy_from_slice(&survey.results);
+        survey.clear();
+        self.finish_batch(task);
     }
 }

@@ -7,6 +7,7 @@ use super::lanes::{Lanes, OfSheets};
 use crate::hashlife::worker::{Blocked, Op, Stage, Task, Worker};
 use crate::kernel::Sheets;
 use crate::store::{Id, Notes, View, grown};
+use crate::tree::Level;
 
 /// Stands for the lanes of a square that is pure in no direction.
 pub(super) const IMPURE: Id = Id::label(0);
@@ -17,11 +18,15 @@ const NINE: [(u32, u32); 9] = [(0, 0), (2, 0), (0, 2), (2, 2), (1, 0), (0, 1), (
 /// Squares whose lanes a frame wants.
 #[derive(Default)]
 pub(in crate::hashlife) struct Survey {
-    pub squares: Vec<Id>,
+    pub(super) squares: Vec<Id>,
     /// For each square a leaf, [`IMPURE`] or [`Id::UNKNOWN`].
-    pub lanes: Vec<Id>,
+    lanes: Vec<Id>,
     /// The squares whose lanes the frame's slots will bring.
-    pub(super) asked: Vec<u16>,
+    asked: Vec<u16>,
+    /// Where the squares are the layers of pairs, each pair's place in the batch.
+    pub(super) pairs: Vec<u16>,
+    /// The batch's results, while their form is being decided.
+    pub(super) results: Vec<Id>,
 }
 
 /// What the notes say of a square, or of its children.
@@ -78,16 +83,42 @@ impl Survey {
         }
     }
 
+    /// Drops the pairs whose layers are not apart. Ships that are alone go to the layer for their direction.
+    pub(super) fn keep_apart(&mut self, task: &Task<'_>) {
+        let mut kept = 0;
+        for (at, &[a, b]) in self.lanes.as_chunks().0.iter().enumerate() {
+            if a == IMPURE || b == IMPURE {
+                continue;
+            }
+            let (a_lanes, b_lanes) = (task.view.leaf(a), task.view.leaf(b));
+            if a.is_empty() || b.is_empty() || Lanes::read(a_lanes).are_apart(&Lanes::read(b_lanes)) {
+                let swaps =
+                    (b.is_empty() && Lanes::is_forward(a_lanes)) || (a.is_empty() && !Lanes::is_forward(b_lanes));
+                let layers = self.squares.as_chunks_mut().0;
+                layers[kept] = [layers[at][usize::from(swaps)], layers[at][usize::from(!swaps)]];
+                (self.pairs[kept], kept) = (self.pairs[at], kept + 1);
+            }
+        }
+        self.pairs.truncate(kept);
+        self.squares.truncate(2 * kept);
+    }
+
+    /// All that a collection must keep.
+    pub fn roots(&self) -> impl Iterator<Item = Id> {
+        self.squares.iter().chain(&self.lanes).chain(&self.results).copied()
+    }
+
     pub fn clear(&mut self) {
+        self.results.clear();
         self.squares.clear();
         self.lanes.clear();
     }
 }
 
 impl Worker {
-    /// Asks for the lanes that the top frame's survey wants, before it goes on at `stage`.
+    /// Asks for the lanes that the top frame's survey wants of squares of `level`, before it goes on at `stage`.
     #[inline(always)]
-    pub(super) fn request_lanes<const SHARED: bool>(&mut self, task: &Task<'_>, stage: Stage) {
+    pub(super) fn request_lanes<const SHARED: bool>(&mut self, task: &Task<'_>, level: Level, stage: Stage) {
         let frame = &mut self.frames[self.depth - 1];
         let Survey { squares, asked, .. } = &frame.survey;
         frame.stage = stage;
@@ -96,7 +127,7 @@ impl Worker {
                 *key = Task::memo_key(squares[usize::from(at)], Task::LANES);
             }
             self.quads.clear();
-            self.request::<SHARED>(task, Op::Lanes, stage);
+            self.request::<SHARED>(task, Op::Lanes, level, stage);
         }
     }
 
@@ -144,7 +175,8 @@ impl Worker {
                 frame.survey.want(task, places_of_nine(node, batch));
             }
         }
-        self.request_lanes::<SHARED>(task, Stage::HasNine);
+        let level = frame.level - 1;
+        self.request_lanes::<SHARED>(task, level, Stage::HasNine);
     }
 
     /// Puts in `cells` the lanes that each node's nine squares add up to.

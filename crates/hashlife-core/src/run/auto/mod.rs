@@ -12,7 +12,7 @@ use num_traits::ToPrimitive;
 
 use super::ramp::Ramp;
 use super::{Engine, Halt, Stepper, Stop, Watch};
-use crate::hashlife::has_two_way_traffic;
+use crate::hashlife::{Weave, World, has_two_way_traffic};
 use crate::tiles::Tiles;
 use crate::{Pattern, Result};
 use chaos::{Observed, Regret};
@@ -31,7 +31,7 @@ const FIRST_STREAM_TRIAL: Duration = Duration::from_millis(40);
 
 enum Current {
     Hashlife(Ramp),
-    Streams(Ramp<2>),
+    Streams(Ramp<Weave>),
     Tiles(Box<Tiles>),
 }
 
@@ -104,8 +104,8 @@ impl Auto {
         let pattern = self.stepper().pattern()?;
         let verdict = if !is_hashlife {
             trial.hold(Ramp::new(pattern), Current::Hashlife, wanted, watch)?
-        } else if Ramp::supports(pattern.universe()) && has_two_way_traffic(&pattern) {
-            trial.hold(Ramp::with_streams(pattern), Current::Streams, wanted, watch)?
+        } else if Weave::supports(pattern.universe()) && has_two_way_traffic(&pattern) {
+            trial.hold(Ramp::new(Weave::new(&pattern)?), Current::Streams, wanted, watch)?
         } else {
             Verdict::Close
         };
@@ -173,10 +173,10 @@ enum Verdict {
 }
 
 impl Trial {
-    fn hold<const LAYERS: usize>(
+    fn hold<W: World>(
         &self,
-        mut ramp: Ramp<LAYERS>,
-        wrap: fn(Ramp<LAYERS>) -> Current,
+        mut ramp: Ramp<W>,
+        wrap: fn(Ramp<W>) -> Current,
         wanted: &BigUint,
         watch: &mut Watch<'_>,
     ) -> Result<Verdict, Halt> {

@@ -1,0 +1,120 @@
+//! The forms of a pair, and a whole pattern as one.
+
+use crate::algebra::Table;
+use crate::hashlife::worker::{Op, Task};
+use crate::hashlife::{Step, Tally, World, superstep};
+use crate::run::{Halt, Watch};
+use crate::store::{Id, Quad};
+use crate::tree::{Editor, MAX_LEVEL, MIN_LEVEL, Tree, deep};
+use crate::universe::Held;
+use crate::{Engine, Error, Pattern, Result, Rule, Universe};
+
+/// The key of a split pair.
+#[inline(always)]
+pub(super) fn split_key([first, second]: [Id; 2]) -> Quad {
+    [first, second, Id::EMPTY, if first.is_empty() & second.is_empty() { Id::EMPTY } else { Task::SPLIT }]
+}
+
+/// Whether a pair's key is that of a split one. The empty pair has both forms, and counts as woven.
+#[inline(always)]
+pub(super) fn is_split(key: &Quad) -> bool {
+    key[3] == Task::SPLIT
+}
+
+/// A pattern as a pair, centred as a [`Tree`] is.
+pub(crate) struct Weave {
+    universe: Universe,
+    /// It is woven.
+    root: Tree,
+    _held: Held,
+}
+
+impl Weave {
+    pub fn supports(universe: &Universe) -> bool {
+        *universe.rule() == Rule::default()
+    }
+
+    /// All cells start in the first layer.
+    pub fn new(pattern: &Pattern) -> Result<Self> {
+        let (universe, Tree { id, level }) = (pattern.universe(), pattern.tree());
+        universe.edit(|editor| {
+            let id = editor.node(split_key([id, Id::EMPTY]))?;
+            Self::finish(universe, editor, Tree { id, level })
+        })
+    }
+
+    /// Keeps a pair, under the smallest root.
+    fn finish(universe: &Universe, editor: &mut Editor<'_>, Tree { id, mut level }: Tree) -> Result<Self> {
+        let mut corners = children(editor, id)?;
+        while level > MIN_LEVEL {
+            let mut quads = [corners; 4];
+            for (quad, corner) in quads.iter_mut().zip(corners) {
+                *quad = children(editor, corner)?;
+            }
+            let Some(inner) = Tree::inner_corners(&quads) else { break };
+            (corners, level) = (inner, level - 1);
+        }
+        if level > MAX_LEVEL {
+            return Err(Error::TooLarge);
+        }
+        let (root, held) = (Tree { id: editor.node(corners)?, level }, universe.handles().hold());
+        held.ids().push(root.id);
+        Ok(Self { universe: universe.clone(), root, _held: held })
+    }
+}
+
+impl World for Weave {
+    const ENGINE: Engine = Engine::StreamLife;
+
+    fn universe(&self) -> &Universe {
+        &self.universe
+    }
+
+    fn is_odd(&self) -> bool {
+        false
+    }
+
+    fn skip(&mut self, _is_odd: bool) -> bool {
+        self.root.id.is_empty()
+    }
+
+    fn step(&self, step: Step, watch: &mut Watch<'_>, tally: &mut Tally) -> Result<Self, Halt> {
+        let finish = |editor: &mut Editor<'_>, result| Self::finish(&self.universe, editor, result);
+        superstep(&self.universe, (Op::Pair, self.root), step, watch, tally, finish)
+    }
+
+    fn pattern(&self) -> Result<Pattern> {
+        let [first, second] = self.universe.edit(|editor| {
+            let ids = layers(editor, self.root.id, &mut Table::new(editor))?;
+            let [first, second] = ids.map(|id| editor.finish_anywhere(Tree { id, ..self.root }, 0));
+            Ok([first?, second?])
+        })?;
+        first.union(&second)
+    }
+}
+
+fn children(editor: &mut Editor<'_>, pair: Id) -> Result<Quad> {
+    let (view, mut quad) = (editor.view(), editor.view().quad(pair));
+    if is_split(&quad) {
+        let (first, second) = (view.quad(quad[0]), view.quad(quad[1]));
+        for at in 0..4 {
+            quad[at] = editor.node(split_key([first[at], second[at]]))?;
+        }
+    }
+    Ok(quad)
+}
+
+fn layers(editor: &mut Editor<'_>, pair: Id, known: &mut Table<Id, [Id; 2]>) -> Result<[Id; 2]> {
+    let key = editor.view().quad(pair);
+    if pair.is_empty() || is_split(&key) {
+        return Ok([key[0], key[1]]);
+    }
+    if let Some(layers) = known.get(&pair) {
+        return Ok(layers);
+    }
+    let (mut first, mut second) = (key, key);
+    for at in 0..4 {
+        [first[at], second[at]] = deep(|| layers(editor, key[at], known))?;
+    }
+    known.keep(pair, [editor.node(first)?, editor.node(second)?])
+}
