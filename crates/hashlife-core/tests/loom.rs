@@ -86,6 +86,18 @@ fn racing_threads_get_one_id_for_a_key_and_other_ids_for_others() {
     });
 }
 
+/// The key of the empty square pads every batch, and must never be taken for an entry that is half inserted.
+#[test]
+fn the_unused_tag_has_no_candidate_during_an_insertion() {
+    loom::model(|| {
+        let store = Arc::new(Store::default());
+        let shared = store.clone();
+        let other = thread::spawn(move || shared.intern(10, 1));
+        assert_eq!(store.bucket.candidate(Encoding, bucket::UNUSED_TAG), 0);
+        other.join().unwrap();
+    });
+}
+
 #[test]
 fn a_job_is_either_taken_once_or_stays_with_its_giver() {
     let mut model = loom::model::Builder::new();

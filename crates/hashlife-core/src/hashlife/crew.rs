@@ -147,7 +147,9 @@ impl Crew<'_> {
                     self.idle(me, worker, frame.op.rank(frame.level) - 1);
                 }
                 Err(Blocked::Room { nodes, leaves }) => {
-                    let Err(shortage) = self.task.store.supply(&mut worker.interner, nodes, leaves) else { continue };
+                    let Err(shortage) = self.task.store.supply(&mut worker.interner, [nodes, leaves], true) else {
+                        continue;
+                    };
                     pauses += 1;
                     if pauses > MOST_PAUSES {
                         return self.stop(self.task.store.out_of_memory().into());

@@ -20,7 +20,7 @@ use std::sync::atomic::Ordering;
 
 use num_bigint::BigUint;
 
-pub(crate) use streams::{Weave, has_two_way_traffic};
+pub(crate) use streams::{Traffic, Weave, traffic};
 pub(crate) use worker::{Tally, Worker};
 
 use crate::run::{Halt, Watch};
@@ -173,7 +173,9 @@ impl<'a> Evaluation<'a> {
                 Err(Blocked::Finished) => return Ok(None),
                 Err(Blocked::Waiting) => unreachable!("a lone worker holds every claim"),
                 Err(Blocked::Room { nodes, leaves }) => {
-                    let Err(shortage) = task.store.supply(&mut worker.interner, nodes, leaves) else { continue };
+                    let Err(shortage) = task.store.supply(&mut worker.interner, [nodes, leaves], false) else {
+                        continue;
+                    };
                     pauses += 1;
                     if pauses > MOST_PAUSES {
                         return Err(task.store.out_of_memory().into());

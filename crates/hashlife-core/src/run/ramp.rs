@@ -60,6 +60,18 @@ impl<W: World> Stepper for Ramp<W> {
             let outcome = self.world.step(step, watch, &mut tally);
             watch.step_deadline = None;
             self.tally += tally;
+            if std::env::var("V").is_ok() {
+                eprintln!(
+                    "{} {step:?} ok {} {:?} comp {} short {} batches {} rate {:.0}",
+                    W::ENGINE,
+                    outcome.is_ok(),
+                    started.elapsed(),
+                    tally.computed,
+                    tally.short,
+                    tally.batches,
+                    2f64.powi(step.exponent() as i32) / started.elapsed().as_secs_f64()
+                );
+            } //TMP
             // A step that mostly walks the top of a huge tree would be no quicker if it were shorter.
             let is_overhead = 4 * tally.short >= tally.computed;
             match outcome {

@@ -7,11 +7,13 @@
 use super::atomics::{AtomicU8, AtomicU32, Encoding, Ordering, Tags};
 
 pub(super) const SLOTS: usize = 12;
+/// No entry has this tag, or 0, which marks a free slot.
+pub(super) const UNUSED_TAG: u8 = u8::MAX;
 
 #[derive(Default)]
 #[repr(C, align(64))]
 pub(super) struct Bucket {
-    /// A byte of each entry's hash, never 0.
+    /// A byte of each entry's hash.
     tags: [AtomicU8; SLOTS],
     /// The last one stays 0, so that "no tag matches" needs no branch.
     ids: [AtomicU32; SLOTS + 1],

@@ -7,10 +7,12 @@
 use std::io;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use rayon::prelude::*;
+
 use super::arena::{Id, Quad};
 use super::atomics::Encoding;
-use super::bucket::Bucket;
-use super::region::{Region, prefetch};
+use super::bucket::{Bucket, UNUSED_TAG};
+use super::region::{HUGE_PAGE, Region, prefetch};
 
 pub(super) const BUCKET_BYTES: usize = size_of::<Bucket>();
 /// A full index has eight entries in the mean bucket. With more, too many buckets overflow.
@@ -37,16 +39,24 @@ impl Index {
         Table { buckets: unsafe { std::slice::from_raw_parts(self.region.start().cast(), len) }, encoding }
     }
 
-    /// Empties the index and gives it a new size.
+    /// Empties the index and gives it a new size. With `parallel`, the caller's thread pool helps.
     ///
     /// # Safety
     /// No [`Table`] of this index may be in use.
-    pub unsafe fn reset(&self, bytes: usize) {
+    pub unsafe fn reset(&self, bytes: usize, parallel: bool) {
         let (old, bytes) = (self.bytes(), bytes.min(self.region.len()) / BUCKET_BYTES * BUCKET_BYTES);
         // SAFETY: the range is inside the region, and the caller vouches that nobody reads it. Bytes beyond the size
         // are kept at zero, even where the system does not take them back.
         unsafe {
-            self.region.start().write_bytes(0, old);
+            if parallel {
+                // Threads that first touch a page at the same time would all wait for it, so new pages are shared out too.
+                let all = std::slice::from_raw_parts_mut(self.region.start(), old.max(bytes));
+                let (used, new) = all.split_at_mut(old);
+                used.par_chunks_mut(HUGE_PAGE).for_each(|part| part.fill(0));
+                new.par_chunks_mut(HUGE_PAGE).for_each(|part| part.iter_mut().step_by(4096).for_each(|byte| *byte = 0));
+            } else {
+                self.region.start().write_bytes(0, old);
+            }
             if bytes < old {
                 self.region.release_after(bytes);
             }
@@ -60,7 +70,6 @@ impl Index {
 pub(super) struct Home {
     /// The address of its bucket.
     bucket: usize,
-    /// A key whose tag is 0 is stored under 1. It is then never the candidate, which costs less than a test would.
     tag: u8,
 }
 
@@ -69,6 +78,12 @@ impl Home {
     #[inline(always)]
     pub fn new(bucket: usize, hash: u64) -> Self {
         Self { bucket, tag: tag(hash) }
+    }
+
+    /// A key with a tag that no entry may have is never the candidate, which costs less than a test would.
+    #[inline(always)]
+    fn stored_tag(self) -> u8 {
+        self.tag.clamp(1, UNUSED_TAG - 1)
     }
 
     /// Starts to load the bucket.
@@ -129,7 +144,7 @@ impl<'a> Table<'a> {
     /// Adds an entry that is known to be absent.
     #[inline(always)]
     pub fn insert<const SHARED: bool>(self, home: Home, id: Id) {
-        if SHARED || !self.bucket(home).push(self.encoding, home.tag.max(1), id.0) {
+        if SHARED || !self.bucket(home).push(self.encoding, home.stored_tag(), id.0) {
             self.search::<SHARED>(home, id, |_| false);
         }
     }
@@ -138,7 +153,7 @@ impl<'a> Table<'a> {
     #[inline(always)]
     pub fn find_or_insert<const SHARED: bool>(self, home: Home, fresh: Id, is_equal: impl Fn(Id) -> bool + Copy) -> Id {
         if !SHARED
-            && let Some(id) = self.bucket(home).settle(self.encoding, home.tag.max(1), fresh.0, |id| is_equal(Id(id)))
+            && let Some(id) = self.bucket(home).settle(self.encoding, home.stored_tag(), fresh.0, |id| is_equal(Id(id)))
         {
             return Id(id);
         }
@@ -161,7 +176,7 @@ impl<'a> Table<'a> {
         loop {
             if let Some(id) =
                 self.bucket(home)
-                    .find_or_insert::<SHARED>(self.encoding, home.tag.max(1), fresh.0, |id| is_equal(Id(id)))
+                    .find_or_insert::<SHARED>(self.encoding, home.stored_tag(), fresh.0, |id| is_equal(Id(id)))
             {
                 return Id(id);
             }
@@ -175,11 +190,11 @@ impl<'a> Table<'a> {
 
 /// A node's hash multiplies two sums of its children, which takes only the 32-bit products that vectors have.
 pub(super) const FACTORS: [u32; 2] = [0x9E37_79B1, 0x85EB_CA6B];
-/// They give the empty key the tag 0, which matches only free slots, whose id is the empty one.
-pub(super) const OFFSETS: [u32; 2] = [0xC2B2_AE35, 0xA7D4_EBDF];
+/// They give the empty key a tag that no slot has, so that its candidate is always the empty square.
+pub(super) const OFFSETS: [u32; 2] = [0xC2B2_AE35, 0xA7D4_EE7F];
 const SALTS: [u64; 2] = [0x243F_6A88_85A3_0D21, 0x9E37_79B9_7F4A_7C15];
 
-const _: () = assert!(tag(hash_node(&[Id::EMPTY; 4])) == 0);
+const _: () = assert!(tag(hash_node(&[Id::EMPTY; 4])) == UNUSED_TAG);
 
 #[inline(always)]
 const fn fold(a: u64, b: u64) -> u64 {

@@ -179,7 +179,8 @@ impl<const SHARED: bool, const RESULTS: bool> ProbeJob for LookUp<'_, SHARED, RE
         if let Some(stamp) = stamp {
             nodes.as_flattened().iter().for_each(|&node| stamp.put(node));
         }
-        assert!(SHARED || doubts.len - of_nodes <= free.len());
+        // An empty key is never in doubt, so neither is the padding.
+        assert!(doubts.len - of_nodes <= free.len());
         let mut room = free.len();
         for &at in &doubts.list[of_nodes..doubts.len] {
             let at = at as usize - 4 * nodes.len();
@@ -187,16 +188,11 @@ impl<const SHARED: bool, const RESULTS: bool> ProbeJob for LookUp<'_, SHARED, RE
             unsafe {
                 let (key, id) =
                     (keys.as_flattened().get_unchecked(at), batch.ids.as_flattened_mut().get_unchecked_mut(at));
-                // An empty key is only in doubt where another thread has just filled a slot.
-                if SHARED && difference(key, &[Id::EMPTY; 4]) == 0 {
-                    *id = Id::EMPTY;
-                    continue;
-                }
                 let home = Home::new(
                     *batch.buckets.as_flattened().get_unchecked(at),
                     *batch.hashes.as_flattened().get_unchecked(at),
                 );
-                let fresh = if SHARED { free[room.wrapping_sub(1)] } else { *free.get_unchecked(room - 1) };
+                let fresh = *free.get_unchecked(room - 1);
                 let found = insert_node::<SHARED>(view, table, fresh, home, key);
                 (*id, room) = (found, room - usize::from(found == fresh));
             }

@@ -3,6 +3,7 @@
 use super::arena::{Arena, BLOCK_BYTES, BLOCK_IDS, Id};
 use super::index::INDEX_BYTES_PER_ENTRY;
 use super::recency::TICKS_PER_FILL;
+use super::region::HUGE_PAGE;
 use super::{Interner, KINDS, Kind, Store};
 
 pub(super) const BLOCK_WORDS: usize = BLOCK_IDS / 64;
@@ -92,12 +93,20 @@ pub(super) fn count(bits: &Bits) -> usize {
 }
 
 impl Store {
-    /// Tops up an interner's free places.
-    pub fn supply(&self, interner: &mut Interner, nodes: usize, leaves: usize) -> Result<(), Shortage> {
+    /// Tops up an interner's free places to so many nodes and leaves. `is_shared` says that other threads add too.
+    pub fn supply(
+        &self,
+        interner: &mut Interner,
+        [nodes, leaves]: [usize; 2],
+        is_shared: bool,
+    ) -> Result<(), Shortage> {
         for (kind, wanted) in KINDS.into_iter().zip([nodes, leaves]) {
             let free = &mut interner.free[kind as usize];
             while free.len() < wanted {
                 let (block, bits) = self.take_block(kind)?;
+                if is_shared {
+                    self.prepare_ahead(block);
+                }
                 // Older places go on top, so that none is left behind and new entries lie in order.
                 let older = free.len();
                 free.reserve(BLOCK_IDS);
@@ -106,6 +115,15 @@ impl Store {
             }
         }
         Ok(())
+    }
+
+    /// Threads take neighbouring blocks, so all would wait for each new page. Instead, the one that is first on a page
+    /// fetches the next, while memory is plentiful.
+    fn prepare_ahead(&self, block: usize) {
+        let [before, after] = [block, block + 1].map(|blocks| self.arena.region.cost(blocks * BLOCK_BYTES));
+        if after - before == HUGE_PAGE && self.memory() + 2 * HUGE_PAGE < self.budget() / 2 {
+            self.arena.region.prepare(after + HUGE_PAGE);
+        }
     }
 
     fn take_block(&self, kind: Kind) -> Result<(usize, Bits), Shortage> {

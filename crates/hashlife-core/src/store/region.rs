@@ -5,7 +5,7 @@ use std::io;
 
 use memmap2::{MmapOptions, MmapRaw};
 
-const HUGE_PAGE: usize = 2 << 20;
+pub(super) const HUGE_PAGE: usize = 2 << 20;
 /// The start of a region stays on small pages, so that a small universe is small.
 const SMALL_START: usize = 512 << 10;
 /// A multiple of the page size of every supported system.
@@ -61,6 +61,15 @@ impl Region {
             Some(rest) if self.huge => SMALL_START + rest / HUGE_PAGE * HUGE_PAGE,
             _ => cost,
         }
+    }
+
+    /// Has the system supply the huge page that ends where the first `bytes` [cost](Self::cost), without changing it.
+    pub fn prepare(&self, bytes: usize) {
+        #[cfg(target_os = "linux")]
+        if self.huge && (SMALL_START + HUGE_PAGE..=self.len).contains(&bytes) {
+            let _ = self.map.advise_range(memmap2::Advice::PopulateWrite, self.offset + bytes - HUGE_PAGE, HUGE_PAGE);
+        }
+        let _ = bytes;
     }
 
     /// Gives the memory after the first `keep` bytes back to the system.

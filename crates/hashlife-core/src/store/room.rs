@@ -155,7 +155,7 @@ impl Store {
     fn refill(&self, pool: &mut Pool, kind: Kind, bytes: usize, pause: Pause<'_>) {
         let (index, k) = (self.index(kind), kind as usize);
         // SAFETY: in a pause nobody uses the index.
-        unsafe { index.reset(bytes) };
+        unsafe { index.reset(bytes, pause.parallel) };
         pool.capacity[k] = 0;
         let capacity = index.bytes() / INDEX_BYTES_PER_ENTRY;
         if capacity < pool.taken[k] {

@@ -70,7 +70,7 @@ impl<'a> Editor<'a> {
     fn reserve(&mut self, nodes: usize, leaves: usize) -> Result<()> {
         while !self.interner.has_room(nodes, leaves) {
             crate::algebra::poll()?;
-            let Err(shortage) = self.store.supply(self.interner, nodes, leaves) else { break };
+            let Err(shortage) = self.store.supply(self.interner, [nodes, leaves], false) else { break };
             self.store.take_back(self.interner);
             if !matches!(shortage, Shortage::Index(kind) if self.store.grow_index(kind, Pause::ALONE)) {
                 return Err(self.store.out_of_memory());

@@ -19,5 +19,5 @@ mod traffic;
 mod weave;
 
 pub(super) use survey::Survey;
-pub(crate) use traffic::has_two_way_traffic;
+pub(crate) use traffic::{Traffic, traffic};
 pub(crate) use weave::Weave;

@@ -2,36 +2,55 @@
 
 use super::ships::{DIRECTIONS, PERIOD, ships};
 use crate::Pattern;
-use crate::kernel::Board;
-use crate::store::{Id, Quad};
+use crate::kernel::{Board, inside};
+use crate::store::Quad;
 
 const SAMPLES: usize = 128;
-/// Each of two opposite directions must have one in so many of the sampled cells.
-const LEAST_SHARE: u32 = 16;
+/// The cells of the smallest ship.
+const GLIDER: u32 = 5;
 
-/// Whether a fair part of the pattern is ships that fly both ways along one axis.
-pub(crate) fn has_two_way_traffic(pattern: &Pattern) -> bool {
-    let (view, mut seed) = (pattern.view(), 0u64);
-    let mut boards = vec![Board::default(); SAMPLES];
-    for board in &mut boards {
-        let mut quad: Quad = view.quad(pattern.tree().id);
-        for _ in view.layout().level() + 1..pattern.tree().level {
-            seed = seed.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
-            quad.rotate_left((seed >> 62) as usize);
-            quad = view.quad(quad.into_iter().find(|child| !child.is_empty()).unwrap_or(Id::EMPTY));
-        }
-        for (y, row) in board.0.iter_mut().enumerate() {
-            let half = |side: usize| u64::from(view.leaf(quad[y / 32 * 2 + side])[y % 32]);
-            *row = half(0) | half(1) << 32;
-        }
-    }
+/// What a pattern's ships promise, least first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Traffic {
+    Light,
+    /// A fair part flies each way along one axis. Or most flies along it, so that a few ships against it count.
+    Heavy,
+    /// The pattern is little else than two opposite streams.
+    Opposed,
+}
+
+pub(crate) fn traffic(pattern: &Pattern) -> Traffic {
+    let boards = sample(pattern);
     let mut later = boards.clone();
     pattern.universe().kernel().evolve(&mut later, PERIOD, PERIOD, false);
+    let has_ship = |board: &Board, later: &Board, direction| {
+        let cells =
+            |first| ships(&board.0, &later.0, direction, first).map(|row| (row & inside(PERIOD + 2)).count_ones());
+        [PERIOD + 2, 30 - PERIOD].into_iter().any(|first| cells(first).iter().sum::<u32>() >= GLIDER)
+    };
+    let squares =
+        DIRECTIONS.map(|way| boards.iter().zip(&later).filter(|(board, later)| has_ship(board, later, way)).count());
+    let along_axis = |&[forward, back]: &[usize; 2]| match forward.min(back) {
+        fewer if 4 * fewer > boards.len() => Traffic::Opposed,
+        fewer if 8 * fewer > boards.len() || 2 * (forward + back) > boards.len() => Traffic::Heavy,
+        _ => Traffic::Light,
+    };
+    squares.as_chunks().0.iter().map(along_axis).fold(Traffic::Light, Traffic::max)
+}
 
-    let middle = |rows: &[u64]| rows.iter().map(|row| ((row >> 16) as u32).count_ones()).sum::<u32>();
-    let cells: u32 = later.iter().map(|board| middle(&board.0[16..48])).sum();
-    let ships = DIRECTIONS.map(|way| {
-        boards.iter().zip(&later).map(|(board, later)| middle(&ships(&board.0, &later.0, way, 16))).sum::<u32>()
-    });
-    ships.as_chunks().0.iter().any(|&[forward, back]| forward.min(back) * LEAST_SHARE > cells)
+/// Squares of four leaves, spread about evenly over the occupied ones.
+fn sample(pattern: &Pattern) -> Vec<Board> {
+    let (view, mut squares, mut seed) = (pattern.view(), vec![pattern.tree().id], 0u64);
+    for _ in view.layout().level() + 1..pattern.tree().level {
+        squares = squares.iter().flat_map(|&square| view.quad(square)).filter(|child| !child.is_empty()).collect();
+        while squares.len() > SAMPLES {
+            seed = seed.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+            squares.swap_remove((seed >> 33) as usize % squares.len());
+        }
+    }
+    let board = |quad: Quad| {
+        let half = |y: usize, side: usize| u64::from(view.leaf(quad[y / 32 * 2 + side])[y % 32]);
+        Board(std::array::from_fn(|y| half(y, 0) | half(y, 1) << 32))
+    };
+    squares.into_iter().map(|square| board(view.quad(square))).collect()
 }

@@ -12,16 +12,19 @@ use num_traits::ToPrimitive;
 
 use super::ramp::Ramp;
 use super::{Engine, Halt, Stepper, Stop, Watch};
-use crate::hashlife::{Weave, World, has_two_way_traffic};
+use crate::hashlife::{Traffic, Weave, World, traffic};
 use crate::tiles::Tiles;
 use crate::{Pattern, Result};
 use chaos::{Observed, Regret};
 
 /// A trial may take this share of the time spent so far, or of the whole run where that can be foreseen.
 const TRIAL_SHARE: f64 = 0.03;
-/// Where tiles would need longer than this, only Hashlife can finish the run, and its trials get a larger share.
+/// A trial of StreamLife on little else than streams gets this share. So does one of Hashlife where tiles would need
+/// longer than [`HOPELESS_SECONDS`].
+const PROMISING_SHARE: f64 = 0.2;
 const HOPELESS_SECONDS: f64 = 1e5;
-const HOPELESS_SHARE: f64 = 0.2;
+/// StreamLife takes at least so many of Hashlife's first steps to get going. A shorter trial would be wasted.
+const STREAM_START: u32 = 4;
 /// How much faster a challenger must be.
 const LEAST_LEAD: f64 = 1.2;
 /// About what it takes to turn a tile into leaves and have Hashlife look at them once.
@@ -41,6 +44,7 @@ pub(super) struct Auto {
     spent: Duration,
     next_trial: Duration,
     next_stream_trial: Duration,
+    first_step: Duration,
     /// Generations a second in the last step, and in the one before.
     rates: [f64; 2],
     regret: Regret,
@@ -59,6 +63,7 @@ impl Auto {
             spent: Duration::ZERO,
             next_trial: Duration::ZERO,
             next_stream_trial: FIRST_STREAM_TRIAL,
+            first_step: Duration::ZERO,
             rates: [0.0; 2],
             regret: Regret::default(),
         }
@@ -77,37 +82,54 @@ impl Auto {
         self.next_stream_trial = self.next_stream_trial.max(2 * self.spent);
     }
 
-    /// Holds the trial that is due, if any. Returns the generations gained by a challenger that has taken over.
-    fn challenge(&mut self, wanted: &BigUint, watch: &mut Watch<'_>) -> Result<Option<BigUint>, Halt> {
-        let is_hashlife = self.engine() == Engine::Hashlife;
-        if self.spent < if is_hashlife { self.next_stream_trial } else { self.next_trial } {
+    /// The trial of StreamLife that is due, if any. `rest` is the time that the run would still take.
+    fn stream_trial(&mut self, rest: f64) -> Result<Option<Trial>> {
+        let Current::Hashlife(ramp) = &mut self.current else { return Ok(None) };
+        let (spent, pattern) = (self.spent.as_secs_f64(), ramp.pattern()?);
+        // While Hashlife is still gathering speed, the rest of the run may be over in no time.
+        if self.spent < self.next_stream_trial
+            || self.rates[0] > 1.3 * self.rates[1]
+            || !Weave::supports(pattern.universe())
+        {
             return Ok(None);
         }
-        let (spent, rest) = (self.spent.as_secs_f64(), float(wanted) / self.rates[0]);
-        let share = if rest > HOPELESS_SECONDS { HOPELESS_SHARE } else { TRIAL_SHARE };
-        let (allowance, exponent) = match &self.current {
-            _ if rest < spent / 2.0 => return Ok(None),
-            // While Hashlife is still gathering speed, the rest of the run may be over in no time.
-            Current::Hashlife(_) if self.rates[0] > 1.3 * self.rates[1] => return Ok(None),
-            Current::Hashlife(ramp) => {
-                ((spent + rest).min(16.0 * spent) * TRIAL_SHARE, ramp.exponent.saturating_sub(5))
-            }
-            Current::Streams(ramp) => (spent * TRIAL_SHARE, ramp.exponent.saturating_sub(7)),
-            Current::Tiles(tiles) if spent * share < TRIAL_TIME_PER_TILE.as_secs_f64() * tiles.len() as f64 => {
-                return Ok(None);
-            }
-            Current::Tiles(_) => (spent * share, 0),
+        self.next_stream_trial = 2 * self.spent;
+        let (share, foresight) = match traffic(&pattern) {
+            Traffic::Light => return Ok(None),
+            Traffic::Heavy => (TRIAL_SHARE, 8.0),
+            Traffic::Opposed => (PROMISING_SHARE, 16.0),
         };
-        let trial =
-            Trial { rate: self.rates[0], allowance: Duration::from_secs_f64(allowance), exponent: exponent.max(6) };
-        (self.next_trial, self.next_stream_trial) = (2 * self.spent, 2 * self.spent);
-        let pattern = self.stepper().pattern()?;
-        let verdict = if !is_hashlife {
-            trial.hold(Ramp::new(pattern), Current::Hashlife, wanted, watch)?
-        } else if Weave::supports(pattern.universe()) && has_two_way_traffic(&pattern) {
-            trial.hold(Ramp::new(Weave::new(&pattern)?), Current::Streams, wanted, watch)?
+        let allowance = Duration::from_secs_f64((spent + rest).min(foresight * spent) * share);
+        let trial = Trial { rate: self.rates[0], allowance, exponent: ramp.exponent.saturating_sub(5) };
+        Ok((allowance > STREAM_START * self.first_step).then_some(trial))
+    }
+
+    /// The trial of Hashlife that is due, if any.
+    fn hashlife_trial(&mut self, rest: f64) -> Option<Trial> {
+        let (allowance, exponent) = match &self.current {
+            _ if self.spent < self.next_trial => return None,
+            Current::Hashlife(_) => return None,
+            Current::Streams(ramp) => (self.spent.mul_f64(TRIAL_SHARE), ramp.exponent.saturating_sub(7)),
+            Current::Tiles(tiles) => {
+                let allowance = self.spent.mul_f64(if rest > HOPELESS_SECONDS { PROMISING_SHARE } else { TRIAL_SHARE });
+                (allowance >= TRIAL_TIME_PER_TILE.mul_f64(tiles.len() as f64)).then_some((allowance, 0))?
+            }
+        };
+        self.next_trial = 2 * self.spent;
+        Some(Trial { rate: self.rates[0], allowance, exponent })
+    }
+
+    /// Holds the trial that is due, if any. Returns the generations gained by a challenger that has taken over.
+    fn challenge(&mut self, wanted: &BigUint, watch: &mut Watch<'_>) -> Result<Option<BigUint>, Halt> {
+        let rest = float(wanted) / self.rates[0];
+        let verdict = if rest < self.spent.as_secs_f64() / 2.0 {
+            return Ok(None);
+        } else if let Some(trial) = self.stream_trial(rest)? {
+            trial.hold(Ramp::new(Weave::new(&self.pattern()?)?), Current::Streams, wanted, watch)?
+        } else if let Some(trial) = self.hashlife_trial(rest) {
+            trial.hold(Ramp::new(self.pattern()?), Current::Hashlife, wanted, watch)?
         } else {
-            Verdict::Close
+            return Ok(None);
         };
         match verdict {
             Verdict::Won(current, done) => {
@@ -115,7 +137,7 @@ impl Auto {
                 return Ok(Some(done));
             }
             Verdict::Close => {}
-            Verdict::FarBehind if is_hashlife => self.next_stream_trial = 16 * self.spent,
+            Verdict::FarBehind if self.engine() == Engine::Hashlife => self.next_stream_trial = 8 * self.spent,
             Verdict::FarBehind => self.next_trial = 4 * self.spent,
         }
         Ok(None)
@@ -182,7 +204,7 @@ impl Trial {
     ) -> Result<Verdict, Halt> {
         let (started, mut done, mut best) = (Instant::now(), BigUint::ZERO, 0.0);
         // The challenger starts cold, so it gets longer while it is still gaining fast.
-        (ramp.exponent, ramp.deadline) = (self.exponent, Some(started + self.allowance));
+        (ramp.exponent, ramp.deadline) = (self.exponent.max(6), Some(started + self.allowance));
         loop {
             let step_started = Instant::now();
             let step = match ramp.advance(&(wanted - &done), watch) {
@@ -217,6 +239,9 @@ impl Stepper for Auto {
     fn advance(&mut self, wanted: &BigUint, watch: &mut Watch<'_>) -> Result<BigUint, Halt> {
         let started = Instant::now();
         let done = self.step(wanted, watch);
+        if self.spent.is_zero() {
+            self.first_step = started.elapsed();
+        }
         self.spent += started.elapsed();
         done
     }
