@@ -12,6 +12,9 @@ use crate::universe::Universe;
 
 /// The most entries that are worked on together.
 const BATCH: usize = 256;
+/// Near the level of the step itself, a batch is so many regions that go through it side by side. Each needs its own
+/// memos at hand, so where memory is tight, there are only a few at a time.
+const TOP_BATCH: usize = 16;
 
 /// What all workers of a superstep share.
 pub(super) struct Task<'a> {
@@ -25,6 +28,8 @@ pub(super) struct Task<'a> {
     pub odd: bool,
     /// The highest level whose full step is no longer than this one.
     full: Level,
+    /// The lowest level that takes [`TOP_BATCH`].
+    top: Level,
     /// Marks the memos of this step, where it is not a node's full one.
     pub label: Id,
 }
@@ -43,7 +48,8 @@ impl<'a> Task<'a> {
             Step::Power(exponent) => (layout.side() / 2, false, exponent + 2, 64 + exponent),
         };
         let (view, kernel, base) = (store.view(), universe.kernel(), layout.level() + 1);
-        Self { universe, store, view, kernel, base, base_generations, odd, full, label: Id::label(label) }
+        let top = if store.is_tight() { full.saturating_sub(4).max(base + 6) } else { Level::MAX };
+        Self { universe, store, view, kernel, base, base_generations, odd, full, top, label: Id::label(label) }
     }
 
     /// Whether nodes of this level take their full step, and so hold their own results.
@@ -141,8 +147,9 @@ impl Frame {
     }
 
     #[inline(always)]
-    pub fn next_batch(&self) -> usize {
-        self.unstarted().min(if self.op == Op::Pair { BATCH / 2 } else { BATCH })
+    pub fn next_batch(&self, task: &Task<'_>) -> usize {
+        let most = if self.op == Op::Pair { BATCH / 2 } else { BATCH };
+        self.unstarted().min(if self.level >= task.top { TOP_BATCH } else { most })
     }
 
     #[inline(always)]

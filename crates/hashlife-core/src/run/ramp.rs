@@ -3,8 +3,11 @@
 //! One superstep could go all the way, but a run that is stopped inside it would have nothing to show. So steps
 //! start small and double for as long as they are quick. A count's bits are taken lowest first: the generation then
 //! keeps its low bits, and with them most memos.
+//!
+//! Where memory is tight, every step starts with few of the memos that it needs, and one long step costs far less than
+//! the many short ones that lead up to it. So the run then leaps: it takes a much longer step from where it started.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use num_bigint::BigUint;
 
@@ -22,11 +25,21 @@ pub(crate) struct Ramp<W = Pattern> {
     pub(super) tally: Tally,
     /// In a trial, the time at which a step is given up for good.
     pub(super) deadline: Option<Instant>,
+    origin: Option<Origin<W>>,
+}
+
+/// Where a run was before the short steps that lead up to a long one.
+struct Origin<W> {
+    world: W,
+    /// The generations since.
+    passed: BigUint,
+    /// A leap may be two to this power.
+    exponent: u32,
 }
 
 impl<W: World> Ramp<W> {
     pub fn new(world: W) -> Self {
-        Self { world, exponent: FIRST_EXPONENT, tally: Tally::default(), deadline: None }
+        Self { world, exponent: FIRST_EXPONENT, tally: Tally::default(), deadline: None, origin: None }
     }
 
     fn next_step(&self, wanted: &BigUint) -> Step {
@@ -45,12 +58,55 @@ impl<W: World> Ramp<W> {
         let lowest = if wanted.bit(0) { (wanted - 1u8).trailing_zeros() } else { wanted.trailing_zeros() };
         Step::Power(lowest.unwrap_or(0).min(self.exponent.into()) as u32)
     }
+
+    /// Takes a long step from the origin, if that is worthwhile and succeeds, and returns the generations gained.
+    fn leap(&mut self, wanted: &BigUint, watch: &mut Watch<'_>) -> Result<Option<BigUint>, Halt> {
+        let Some(origin) = &self.origin else { return Ok(None) };
+        let exponent = (wanted + &origin.passed).trailing_zeros().unwrap_or(0).min(origin.exponent.into());
+        if exponent <= origin.passed.bits() {
+            return Ok(None);
+        }
+        let (step, started) = (Step::Power(exponent as u32), Instant::now());
+        watch.step_deadline = Some(started + 2 * watch.step_time);
+        let outcome = origin.world.step(step, watch, &mut self.tally);
+        watch.step_deadline = None;
+        let gained = step.generations() - &origin.passed;
+        self.origin = None;
+        match outcome {
+            Ok(world) => self.world = world,
+            Err(Halt::Overran | Halt::Stop(Stop::MemoryLimit)) => return Ok(None),
+            Err(halt) => return Err(halt),
+        }
+        self.exponent = self.exponent.max(step.exponent());
+        Ok(Some(gained))
+    }
+
+    /// Moves on by a step that took `time`, and notes how far a leap could go.
+    fn finish_step(&mut self, world: W, step: Step, wanted: &BigUint, time: Duration, tally: Tally, watch: &Watch<'_>) {
+        let (earlier, most) = (std::mem::replace(&mut self.world, world), wanted.trailing_zeros().unwrap_or(0));
+        let origin = self.origin.take().or_else(|| {
+            let is_short = matches!(step, Step::Power(exponent) if u64::from(exponent) + 2 <= most);
+            is_short.then(|| Origin { world: earlier, passed: BigUint::ZERO, exponent: 0 })
+        });
+        // The time of a step grows about as the root of its length, unless the kernel takes it all, as in a soup.
+        let spare = (watch.step_time.as_secs_f64() / time.as_secs_f64()).log2().clamp(0.0, 16.0);
+        let is_tight = self.world.universe().store().is_tight();
+        let may_leap = spare >= 1.0 && self.deadline.is_none() && 3 * tally.kernels < tally.computed;
+        self.origin = origin.filter(|_| may_leap || !is_tight).and_then(|Origin { world, passed, .. }| {
+            let exponent = if is_tight { step.exponent() + (2.0 * spare) as u32 } else { 0 };
+            let (most, passed) = ((wanted + &passed).trailing_zeros()?, passed + step.generations());
+            (most > passed.bits()).then_some(Origin { world, passed, exponent })
+        });
+    }
 }
 
 impl<W: World> Stepper for Ramp<W> {
     fn advance(&mut self, wanted: &BigUint, watch: &mut Watch<'_>) -> Result<BigUint, Halt> {
         if self.world.skip(wanted.bit(0)) {
             return Ok(wanted.clone());
+        }
+        if let Some(gained) = self.leap(wanted, watch)? {
+            return Ok(gained);
         }
         let mut allowance = 2 * watch.step_time;
         loop {
@@ -60,23 +116,11 @@ impl<W: World> Stepper for Ramp<W> {
             let outcome = self.world.step(step, watch, &mut tally);
             watch.step_deadline = None;
             self.tally += tally;
-            if std::env::var("V").is_ok() {
-                eprintln!(
-                    "{} {step:?} ok {} {:?} comp {} short {} batches {} rate {:.0}",
-                    W::ENGINE,
-                    outcome.is_ok(),
-                    started.elapsed(),
-                    tally.computed,
-                    tally.short,
-                    tally.batches,
-                    2f64.powi(step.exponent() as i32) / started.elapsed().as_secs_f64()
-                );
-            } //TMP
             // A step that mostly walks the top of a huge tree would be no quicker if it were shorter.
             let is_overhead = 4 * tally.short >= tally.computed;
             match outcome {
                 Ok(world) => {
-                    self.world = world;
+                    self.finish_step(world, step, wanted, started.elapsed(), tally, watch);
                     if is_overhead || started.elapsed() < watch.step_time / 2 {
                         self.exponent = self.exponent.max(step.exponent() + 1);
                     }
@@ -86,6 +130,7 @@ impl<W: World> Stepper for Ramp<W> {
                 // The memos of an abandoned step are those that the next try needs, so little is lost.
                 Err(Halt::Overran) if is_overhead => allowance *= 2,
                 Err(Halt::Overran) => self.exponent = step.exponent() - 1,
+                Err(Halt::Stop(Stop::MemoryLimit)) if self.origin.take().is_some() => {}
                 Err(Halt::Stop(Stop::MemoryLimit)) if can_shrink => self.exponent = step.exponent() / 2,
                 Err(halt) => return Err(halt),
             }

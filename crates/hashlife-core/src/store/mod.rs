@@ -105,6 +105,11 @@ impl Store {
         self.recency.stamp(level - self.layout().level() - 1, is_reused)
     }
 
+    /// Whether the store has been so full that memos may have to go.
+    pub fn is_tight(&self) -> bool {
+        self.recency.is_running()
+    }
+
     /// For use until the next collection.
     #[inline(always)]
     pub fn notes(&self) -> Notes<'_> {

@@ -105,7 +105,7 @@ impl Recency {
     pub fn stamp(&self, height: Level, is_reused: bool) -> Option<Stamp<'_>> {
         let now = self.clock.load(Ordering::Relaxed);
         (now != 0).then(|| {
-            let time = now + (5 * height).min(80) as u8 - if is_reused { 0 } else { 16 };
+            let time = now + (8 * height).min(80) as u8 - if is_reused { 0 } else { 16 };
             Stamp { stamps: self.all(), time }
         })
     }

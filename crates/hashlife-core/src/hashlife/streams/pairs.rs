@@ -20,7 +20,7 @@ impl Worker {
         let (level, batch) = (frame.level, frame.batch().len());
         match frame.stage {
             Stage::Start => {
-                let next = frame.next_batch().min(if task.is_full(level) { usize::MAX } else { SHORT_BATCH });
+                let next = frame.next_batch(task).min(if task.is_full(level) { usize::MAX } else { SHORT_BATCH });
                 self.room(4 * next, 0)?;
                 self.begin(task, next);
                 // At the base, stepping two layers together costs less than finding their lanes.
