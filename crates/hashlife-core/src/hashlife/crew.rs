@@ -10,15 +10,15 @@
 //! room, while the others lend their threads to its parallel passes.
 
 use std::sync::atomic::{AtomicU8, AtomicUsize, Ordering};
-use std::sync::{Mutex, MutexGuard, PoisonError, mpsc};
+use std::sync::{Mutex, mpsc};
 use std::time::Duration;
 
-use super::MOST_PAUSES;
 use super::mailbox::Mailbox;
 use super::worker::{Blocked, Op, Task, Worker};
 use crate::run::{Halt, Limits, Watch};
 use crate::store::{Id, Pause, Roots, Shortage};
 use crate::tree::Level;
+use crate::universe::lock;
 
 const PAUSE: u8 = 1;
 const END: u8 = 2;
@@ -55,10 +55,6 @@ struct Crew<'a> {
     /// Pauses that have ended.
     pauses: AtomicUsize,
     halt: Mutex<Option<Halt>>,
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Ends the step when dropped, so that a panic on one thread does not leave the others waiting.
@@ -150,8 +146,7 @@ impl Crew<'_> {
                     let Err(shortage) = self.task.store.supply(&mut worker.interner, [nodes, leaves], true) else {
                         continue;
                     };
-                    pauses += 1;
-                    if pauses > MOST_PAUSES {
+                    if !worker.may_pause(&mut pauses, shortage) {
                         return self.stop(self.task.store.out_of_memory().into());
                     }
                     self.pause(worker, Some(shortage));

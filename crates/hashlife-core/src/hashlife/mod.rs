@@ -39,8 +39,6 @@ const LEAST_MEAN_BATCH: u64 = 5;
 const KEPT_FRAMES: usize = 128;
 /// What a deeper frame takes, with buffers for the batches of a few dozen nodes that are usual so far up.
 const FRAME_BYTES: usize = 8 << 10;
-/// A worker that needs this many pauses for one turn will never get its room.
-const MOST_PAUSES: usize = 8;
 
 /// The generations that one superstep takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -153,6 +151,7 @@ struct Evaluation<'a> {
 
 impl<'a> Evaluation<'a> {
     fn result_of(&mut self, op: Op, entry: Id, level: u32, watch: &mut Watch<'_>) -> Result<Id, Halt> {
+        self.worker.halvings = 0;
         self.worker.adopt(Op::Plain, level + 1, &[]);
         self.worker.list_nodes(&[entry]);
         self.worker.request::<false>(self.task, op, level, Stage::Root);
@@ -176,8 +175,7 @@ impl<'a> Evaluation<'a> {
                     let Err(shortage) = task.store.supply(&mut worker.interner, [nodes, leaves], false) else {
                         continue;
                     };
-                    pauses += 1;
-                    if pauses > MOST_PAUSES {
+                    if !worker.may_pause(&mut pauses, shortage) {
                         return Err(task.store.out_of_memory().into());
                     }
                     task.store.take_back(&mut worker.interner);

@@ -38,7 +38,7 @@ impl Worker {
     #[inline(always)]
     fn plain_turn<const SHARED: bool>(&mut self, task: &Task<'_>) -> Result<(), Blocked> {
         let frame = &self.frames[self.depth - 1];
-        let (level, batch, next) = (frame.level, frame.batch().len(), frame.next_batch(task));
+        let (level, batch, next) = (frame.level, frame.batch().len(), self.next_batch(task));
         match frame.stage {
             Stage::Start if level == task.base => {
                 self.room(0, next)?;

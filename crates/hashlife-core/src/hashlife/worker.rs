@@ -6,7 +6,7 @@
 use super::Step;
 use super::streams::Survey;
 use crate::kernel::{Board, Kernel, Sheets};
-use crate::store::{Id, Interner, List, Quad, Roots, Store, View, grown};
+use crate::store::{Id, Interner, List, Quad, Roots, Shortage, Store, View, grown};
 use crate::tree::Level;
 use crate::universe::Universe;
 
@@ -15,6 +15,8 @@ const BATCH: usize = 256;
 /// Near the level of the step itself, a batch is so many regions that go through it side by side. Each needs its own
 /// memos at hand, so where memory is tight, there are only a few at a time.
 const TOP_BATCH: usize = 16;
+/// A worker that needs this many pauses for one turn will never get its room.
+const MOST_PAUSES: usize = 12;
 
 /// What all workers of a superstep share.
 pub(super) struct Task<'a> {
@@ -147,12 +149,6 @@ impl Frame {
     }
 
     #[inline(always)]
-    pub fn next_batch(&self, task: &Task<'_>) -> usize {
-        let most = if self.op == Op::Pair { BATCH / 2 } else { BATCH };
-        self.unstarted().min(if self.level >= task.top { TOP_BATCH } else { most })
-    }
-
-    #[inline(always)]
     pub fn start(&mut self, count: usize) {
         self.started += count;
     }
@@ -258,6 +254,8 @@ pub(crate) struct Worker {
     pub(super) frames: Vec<Frame>,
     pub(super) depth: usize,
     pub(super) tally: Tally,
+    /// How often its batches have been halved in this step, for lack of room.
+    pub(super) halvings: u32,
     pub(super) quads: Vec<Quad>,
     pub(super) keys: List<Quad>,
     pub(super) results: List<Id>,
@@ -271,6 +269,32 @@ impl Worker {
     #[inline(always)]
     pub(super) fn room(&self, nodes: usize, leaves: usize) -> Result<(), Blocked> {
         if self.interner.has_room(nodes, leaves) { Ok(()) } else { Err(Blocked::Room { nodes, leaves }) }
+    }
+
+    /// How many of the top frame's entries to start on together.
+    #[inline(always)]
+    pub(super) fn next_batch(&self, task: &Task<'_>) -> usize {
+        let frame = &self.frames[self.depth - 1];
+        let most = if frame.level >= task.top {
+            TOP_BATCH
+        } else if frame.op == Op::Pair {
+            BATCH / 2
+        } else {
+            BATCH
+        };
+        frame.unstarted().min(most).min(BATCH >> self.halvings)
+    }
+
+    /// Counts a pause for the present turn, and says whether there is hope in it.
+    ///
+    /// A few living entries keep a block from changing its kind, so a store that is mostly free may still lack the
+    /// places of one kind for a whole batch. A smaller batch then goes through.
+    pub(super) fn may_pause(&mut self, pauses: &mut usize, shortage: Shortage) -> bool {
+        *pauses += 1;
+        if *pauses > 1 && matches!(shortage, Shortage::Memory(_)) {
+            self.halvings = (self.halvings + 1).min(BATCH.ilog2());
+        }
+        *pauses <= MOST_PAUSES
     }
 
     /// Pushes a frame of entries that are already claimed.

@@ -55,11 +55,19 @@ impl Store {
         if shortage == Shortage::Index(kind) && self.grow_index(kind, pause) {
             return Ok(());
         }
-        self.collect(&roots(), pause, self.memos_to_keep());
-        // With hardly any room, the step would do little but collect.
+        let roots = roots();
+        self.collect(&roots, pause, self.memos_to_keep());
+        if self.is_full(kind) {
+            self.collect(&roots, pause, Memos::None);
+        }
+        if self.is_full(kind) && !(pause.abandon)() { Err(self.out_of_memory()) } else { Ok(()) }
+    }
+
+    /// With hardly any room, a step would do little but collect.
+    fn is_full(&self, kind: Kind) -> bool {
         let (pool, k) = (self.pool(), kind as usize);
         let room = pool.capacity[k].min(self.most_blocks(&pool, kind).max(pool.held[k]) * pool.per_block(k));
-        if pool.taken[k] >= room - room / 32 && !(pause.abandon)() { Err(self.out_of_memory()) } else { Ok(()) }
+        pool.taken[k] >= room - room / 32
     }
 
     /// If one kind keeps running out while much of the store is free, the other holds blocks that it no longer needs.

@@ -8,7 +8,8 @@ use rustc_hash::FxHashMap;
 use crate::store::{Id, Roots};
 use crate::tree::Tree;
 
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+/// Takes a lock whose contents a panic cannot have left half changed.
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 

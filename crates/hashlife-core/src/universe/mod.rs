@@ -11,7 +11,7 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use num_bigint::BigInt;
 
 pub use builder::UniverseBuilder;
-pub(crate) use handles::{Handles, Held};
+pub(crate) use handles::{Handles, Held, lock};
 pub use reservation::Reservation;
 pub(crate) use stats::Counters;
 pub use stats::Stats;

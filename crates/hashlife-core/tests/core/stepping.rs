@@ -1,6 +1,7 @@
 //! Advancing gives the naive stepper's cells, at any offset and count, on every instruction set.
 
 use hashlife_core::{BigInt, BigUint, Engine, Error, InstructionSet, Rect, Runner, Universe};
+use hashlife_naive::Cells;
 use proptest::prelude::*;
 
 use crate::support::*;
@@ -48,6 +49,51 @@ proptest! {
         let in_two = pattern(&universe("B3/S23"), &start).advance(a).unwrap().advance(b).unwrap();
         let at_once = pattern(&universe("B3/S23"), &start).advance(a + b).unwrap();
         prop_assert_eq!(in_two.digest(), at_once.digest());
+    }
+}
+
+/// Still, blinking and flying objects, a reaction, and a line whose ends set off at the speed of light.
+const OBJECTS: [&[&str]; 6] = [
+    &["OO", "OO"],
+    &["OOO"],
+    &GLIDER,
+    &[".O..O", "O", "O...O", "OOOO"],
+    &[".OO", "OO", ".O"],
+    &["OOOOOOOOOOOOOOOOOOOOOOOO"],
+];
+
+fn scattered_objects() -> impl Strategy<Value = Cells> {
+    prop::collection::vec((0..OBJECTS.len(), -70..70i64, -70..70i64, 0..8u8), 1..14).prop_map(|objects| {
+        let mut cells = Cells::new();
+        for (object, left, top, turn) in objects {
+            for (x, y) in drawn(OBJECTS[object]).into_keys() {
+                let (x, y) = if turn & 1 == 0 { (x, y) } else { (y, x) };
+                cells.insert((left + if turn & 2 == 0 { x } else { -x }, top + if turn & 4 == 0 { y } else { -y }), 1);
+            }
+        }
+        cells
+    })
+}
+
+proptest! {
+    #![proptest_config(seeded(150))]
+
+    /// Soups keep every row busy, so they say little about the rows that a kernel skips.
+    #[test]
+    fn quiet_squares_equal_the_naive_stepper(
+        rule in prop::sample::select(&["B3/S23", "B3/S23", "B36/S23", "B2/S", "B3/S012345678"][..]),
+        start in scattered_objects(),
+        count in 1..50u64,
+    ) {
+        let expected = naive(rule, &start, count);
+        for set in InstructionSet::available() {
+            let universe = Universe::builder(rule.parse().unwrap()).instruction_set(set).build().unwrap();
+            for engine in [Engine::Hashlife].into_iter().chain((rule == "B3/S23").then_some(Engine::StreamLife)) {
+                let mut runner = Runner::new(&pattern(&universe, &start)).engine(engine);
+                runner.advance(count).unwrap();
+                prop_assert!(cells(runner.pattern()) == expected, "{} on {}", engine, set);
+            }
+        }
     }
 }
 

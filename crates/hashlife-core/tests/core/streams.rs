@@ -1,6 +1,6 @@
 //! StreamLife gives plain Hashlife's cells, above all where opposite streams just miss, just touch or collide.
 
-use hashlife_core::{Engine, Runner, Universe};
+use hashlife_core::{Engine, MAX_LEVEL, Rule, Runner, Stop, Universe};
 use hashlife_naive::Cells;
 use proptest::prelude::*;
 
@@ -58,7 +58,11 @@ prop_compose! {
 
 fn digests(universe: &Universe, start: &Cells, engine: Engine, counts: &[u64]) -> Vec<hashlife_core::Digest> {
     let mut runner = Runner::new(&pattern(universe, start)).engine(engine);
-    counts.iter().map(|&count| runner.advance(count).map(|_| runner.pattern().digest()).unwrap()).collect()
+    let digest_after = |&count| {
+        assert_eq!(runner.advance(count), Ok(Stop::Done));
+        runner.pattern().digest()
+    };
+    counts.iter().map(digest_after).collect()
 }
 
 proptest! {
@@ -123,6 +127,29 @@ fn irregular_streams_that_miss_need_far_fewer_results() {
     });
     assert_eq!(plain, streams);
     assert!(2 * stream_work < plain_work, "{stream_work} against {plain_work}");
+}
+
+/// Memory is tight from the first steps on, so these runs also leap.
+#[test]
+fn streams_keep_their_cells_while_collecting() {
+    let (start, counts) = (irregular_streams(400), [1 << 13, 3 << 12, 77]);
+    let expected = digests(&universe("B3/S23"), &start, Engine::Tiles, &counts);
+    for (engine, kibibytes) in [(Engine::Hashlife, 2048), (Engine::StreamLife, 1024)] {
+        let universe = Universe::builder(Rule::default()).memory_limit(kibibytes << 10).build().unwrap();
+        assert_eq!(digests(&universe, &start, engine, &counts), expected, "{engine}");
+        assert!(universe.stats().collections > 0, "{engine}");
+    }
+}
+
+/// The root must shrink again after each step, though all that it holds is split.
+#[test]
+fn a_glider_takes_more_steps_than_a_tree_can_have_levels() {
+    let glider = pattern(&universe("B3/S23"), &drawn(&GLIDER));
+    let mut runner = Runner::new(&glider).engine(Engine::StreamLife);
+    for _ in 0..MAX_LEVEL + 4 {
+        runner.advance(1).unwrap();
+    }
+    assert_eq!(runner.pattern(), &glider.translate(MAX_LEVEL / 4 + 1, MAX_LEVEL / 4 + 1).unwrap());
 }
 
 #[test]

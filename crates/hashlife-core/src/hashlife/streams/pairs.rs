@@ -16,11 +16,11 @@ const SHORT_BATCH: usize = 16;
 
 impl Worker {
     pub(in crate::hashlife) fn pair_turn<const SHARED: bool>(&mut self, task: &Task<'_>) -> Result<(), Blocked> {
-        let frame = &mut self.frames[self.depth - 1];
+        let frame = &self.frames[self.depth - 1];
         let (level, batch) = (frame.level, frame.batch().len());
         match frame.stage {
             Stage::Start => {
-                let next = frame.next_batch(task).min(if task.is_full(level) { usize::MAX } else { SHORT_BATCH });
+                let next = self.next_batch(task).min(if task.is_full(level) { usize::MAX } else { SHORT_BATCH });
                 self.room(4 * next, 0)?;
                 self.begin(task, next);
                 // At the base, stepping two layers together costs less than finding their lanes.

@@ -134,7 +134,7 @@ impl Worker {
     /// The nine squares overlap by more than their margins, so a node is pure where all of them are.
     pub(in crate::hashlife) fn lanes_turn<const SHARED: bool>(&mut self, task: &Task<'_>) -> Result<(), Blocked> {
         let frame = &self.frames[self.depth - 1];
-        let batch = if frame.stage == Stage::Start { frame.next_batch(task) } else { frame.batch().len() };
+        let batch = if frame.stage == Stage::Start { self.next_batch(task) } else { frame.batch().len() };
         if frame.stage == Stage::Start && frame.level > task.base {
             self.room(14 * batch, 0)?;
             self.begin(task, batch);
