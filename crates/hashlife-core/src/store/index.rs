@@ -85,12 +85,12 @@ impl Home {
     fn stored_tag(self) -> u8 {
         self.tag.clamp(1, UNUSED_TAG - 1)
     }
+}
 
-    /// Starts to load the bucket.
-    #[inline(always)]
-    pub fn prefetch(self) {
-        prefetch(std::ptr::without_provenance::<u8>(self.bucket));
-    }
+/// Starts to load the buckets at these addresses.
+#[inline(always)]
+pub(super) fn prefetch_buckets(buckets: &[usize]) {
+    buckets.iter().for_each(|&bucket| prefetch(std::ptr::without_provenance::<u8>(bucket)));
 }
 
 /// A hash's low half chooses the bucket, and the next byte is the tag.
@@ -123,7 +123,7 @@ impl<'a> Table<'a> {
     #[inline(always)]
     pub fn home(self, hash: u64) -> Home {
         let home = Home::new(self.address(hash), hash);
-        home.prefetch();
+        prefetch_buckets(&[home.bucket]);
         home
     }
 

@@ -7,7 +7,7 @@
 
 use super::arena::{Id, Quad, View};
 use super::atomics::Encoding;
-use super::index::{Home, Table, difference, hash_leaf, hash_node};
+use super::index::{Home, Table, difference, hash_leaf, hash_node, prefetch_buckets};
 use super::probe::{Probe, ProbeJob};
 use super::{Kind, List, Stamp, Store, grown};
 
@@ -242,9 +242,7 @@ impl Batch<'_> {
             (self.buckets.get_unchecked_mut(at), self.hashes.get_unchecked_mut(at), self.keys.get_unchecked(at))
         };
         (*buckets, *hashes) = P::homes(self.table, keys);
-        for lane in 0..4 {
-            Home::new(buckets[lane], 0).prefetch();
-        }
+        prefetch_buckets(buckets);
     }
 
     #[inline(always)]

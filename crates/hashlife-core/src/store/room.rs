@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::arena::{BLOCK_BYTES, BLOCK_IDS, Id, NODE_BYTES};
 use super::collect::Memos;
-use super::index::{Home, INDEX_BYTES_PER_ENTRY, hash_leaf, hash_node};
+use super::index::{Home, INDEX_BYTES_PER_ENTRY, hash_leaf, hash_node, prefetch_buckets};
 use super::pool::{BLOCK_OVERHEAD, Block, Pool, for_each_id};
 use super::probe::{Probe, ProbeJob};
 use super::{KINDS, Kind, Roots, Shortage, Store};
@@ -218,9 +218,7 @@ impl<const SHARED: bool> ProbeJob for Enter<'_, SHARED> {
                 *hashes = [hash(a), hash(b), hash(c), hash(d)];
                 *buckets = hashes.map(|hash| table.address(hash));
             }
-            for &bucket in &*buckets {
-                Home::new(bucket, 0).prefetch();
-            }
+            prefetch_buckets(buckets);
         }
         for &id in rest {
             table.insert::<SHARED>(table.home(hash(id)), id);
