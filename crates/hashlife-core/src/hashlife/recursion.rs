@@ -107,7 +107,9 @@ impl Worker {
     #[inline(always)]
     pub(super) fn list_five(&mut self, task: &Task<'_>) {
         let view = task.view;
-        self.quads.as_flattened().iter().for_each(|&child| view.prefetch_node(child));
+        if self.quads.len() > 4 {
+            self.quads.as_flattened().iter().for_each(|&child| view.prefetch_node(child));
+        }
         for (keys, &[nw, ne, sw, se]) in
             self.keys.resize(5 * self.quads.len()).as_chunks_mut().0.iter_mut().zip(&self.quads)
         {

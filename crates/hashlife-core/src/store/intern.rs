@@ -12,7 +12,9 @@ use super::probe::{Probe, ProbeJob};
 use super::{Kind, List, Stamp, Store, grown};
 
 /// How many groups of four keys each pass runs ahead of the next, which must cover a cache miss.
-const LEAD: usize = 8;
+const LEAD: usize = 16;
+/// With no more groups than this, a new node is worked on at once, and there is no other time to fetch its children.
+const SMALL_BATCH: usize = 16;
 
 /// The members of each set of four places.
 const MEMBERS: [[u32; 4]; 16] = {
@@ -193,6 +195,9 @@ impl<const SHARED: bool, const RESULTS: bool> ProbeJob for LookUp<'_, SHARED, RE
                     *batch.hashes.as_flattened().get_unchecked(at),
                 );
                 let fresh = *free.get_unchecked(room - 1);
+                if RESULTS && len <= SMALL_BATCH {
+                    key.iter().for_each(|&child| view.prefetch_node(child));
+                }
                 let found = insert_node::<SHARED>(view, table, fresh, home, key);
                 (*id, room) = (found, room - usize::from(found == fresh));
             }

@@ -194,7 +194,7 @@ impl<const SHARED: bool> ProbeJob for Enter<'_, SHARED> {
     #[inline(always)]
     fn run<P: Probe>(self) {
         /// How many groups of four the hashing runs ahead of inserting, to hide the bucket's cache miss.
-        const AHEAD: usize = 8;
+        const AHEAD: usize = 16;
         let (view, table) = (self.store.view(), self.store.index(self.kind).table(P::ENCODING));
         let (mut ids, mut count) = ([Id::EMPTY; BLOCK_IDS], 0);
         for_each_id(self.at, &self.block.taken, |id| {
