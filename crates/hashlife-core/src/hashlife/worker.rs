@@ -14,7 +14,7 @@ use crate::universe::Universe;
 const BATCH: usize = 256;
 /// Near the level of the step itself, a batch is so many regions that go through it side by side. Each needs its own
 /// memos at hand, so where memory is tight, there are only a few at a time.
-const TOP_BATCH: usize = 16;
+const TOP_BATCH: usize = 32;
 /// A worker that needs this many pauses for one turn will never get its room.
 const MOST_PAUSES: usize = 12;
 

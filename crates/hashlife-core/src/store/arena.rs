@@ -73,7 +73,7 @@ pub(crate) struct Arena {
 }
 
 impl Arena {
-    pub(super) fn reserve(blocks: usize, layout: Layout, huge: bool) -> io::Result<Self> {
+    pub(super) fn reserve(blocks: usize, layout: Layout, huge: usize) -> io::Result<Self> {
         Ok(Self { region: Region::reserve(blocks * BLOCK_BYTES, huge)?, layout, leaf_words: layout.words() })
     }
 

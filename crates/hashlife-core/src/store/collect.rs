@@ -9,7 +9,7 @@ use super::{Kind, Pause, Store};
 
 /// How much of the room that the roots leave is filled with memos. More would mean more collections, and less would
 /// mean more to compute again.
-const KEPT_PERCENT: usize = 60;
+const KEPT_PERCENT: usize = 65;
 
 /// What a collection must keep.
 #[derive(Clone, Default)]

@@ -24,7 +24,7 @@ pub(super) struct Index {
 }
 
 impl Index {
-    pub fn reserve(bytes: usize, huge: bool) -> io::Result<Self> {
+    pub fn reserve(bytes: usize, huge: usize) -> io::Result<Self> {
         Ok(Self { region: Region::reserve(bytes, huge)?, buckets: AtomicUsize::new(0) })
     }
 

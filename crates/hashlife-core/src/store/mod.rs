@@ -43,8 +43,8 @@ use pool::Pool;
 use probe::Prober;
 use recency::Recency;
 
-/// Below this limit, the rounding to huge pages would waste too much of it.
-const HUGE_PAGES_FROM: usize = 24 << 20;
+/// Below this limit, rounding to huge pages would waste too much of it. They then cover only what a full store surely uses.
+const ALL_HUGE_FROM: usize = 256 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Kind {
@@ -79,10 +79,9 @@ impl Store {
     }
 
     fn reserve(layout: Layout, limit: usize, prober: Prober) -> std::io::Result<Self> {
-        let huge = limit >= HUGE_PAGES_FROM;
-        let arena = Arena::reserve(limit / BLOCK_BYTES + 1, layout, huge)?;
-        // The leaves' index is small, so it waits for a far higher limit.
-        let indexes = [Index::reserve(limit / 2, huge)?, Index::reserve(limit / 4, limit >= 8 * HUGE_PAGES_FROM)?];
+        let [arena, nodes, leaves] = if limit < ALL_HUGE_FROM { [limit / 2, limit / 8, 0] } else { [usize::MAX; 3] };
+        let arena = Arena::reserve(limit / BLOCK_BYTES + 1, layout, arena)?;
+        let indexes = [Index::reserve(limit / 2, nodes)?, Index::reserve(limit / 4, leaves)?];
         let notes = NoteTable::reserve(limit)?;
         let pool = Mutex::new(Pool::new(&arena));
         let recency = Recency::reserve(limit / BLOCK_BYTES + 1)?;

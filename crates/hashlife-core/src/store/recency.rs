@@ -41,7 +41,7 @@ impl Stamp<'_> {
 
 impl Recency {
     pub fn reserve(blocks: usize) -> io::Result<Self> {
-        Ok(Self { stamps: Region::reserve(blocks * BLOCK_IDS, false)?, clock: AtomicU8::new(0) })
+        Ok(Self { stamps: Region::reserve(blocks * BLOCK_IDS, 0)?, clock: AtomicU8::new(0) })
     }
 
     fn all(&self) -> &[AtomicU8] {
@@ -99,13 +99,13 @@ impl Recency {
         self.clock.swap(RESTART, Ordering::Relaxed).saturating_sub(RESTART)
     }
 
-    /// A result `height` levels above the leaves counts as more recent, since it costs more to compute again.
+    /// A result up to three levels above the base counts as more recent, since it costs more to compute again.
     /// One that has only been computed counts as older than one that has also been used.
     #[inline(always)]
     pub fn stamp(&self, height: Level, is_reused: bool) -> Option<Stamp<'_>> {
         let now = self.clock.load(Ordering::Relaxed);
         (now != 0).then(|| {
-            let time = now + (8 * height).min(80) as u8 - if is_reused { 0 } else { 16 };
+            let time = now + (12 * height.min(3)) as u8 - if is_reused { 0 } else { 32 };
             Stamp { stamps: self.all(), time }
         })
     }

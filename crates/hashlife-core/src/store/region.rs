@@ -16,25 +16,27 @@ pub(super) struct Region {
     map: MmapRaw,
     offset: usize,
     len: usize,
-    huge: bool,
+    /// Huge pages lie between [`SMALL_START`] and here.
+    huge_end: usize,
 }
 
 impl Region {
-    /// With `huge`, asks for huge pages, which make both first touches and random reads much cheaper.
-    pub fn reserve(len: usize, huge: bool) -> io::Result<Self> {
+    /// Asks for huge pages within the first `huge` bytes. They make both first touches and random reads much cheaper.
+    pub fn reserve(len: usize, huge: usize) -> io::Result<Self> {
         let len = len.max(SMALL_START).next_multiple_of(PAGE);
         let map = MmapRaw::from(MmapOptions::new().len(len + HUGE_PAGE).no_reserve_swap().map_anon()?);
         let small_end = map.as_ptr().addr() + SMALL_START;
         let offset = small_end.next_multiple_of(HUGE_PAGE) - small_end;
+        let huge_end = SMALL_START + huge.min(len).saturating_sub(SMALL_START) / HUGE_PAGE * HUGE_PAGE;
         #[cfg(target_os = "linux")]
         {
             // Advice may be refused, which costs only speed.
             let _ = map.advise(memmap2::Advice::NoHugePage);
-            if huge {
-                let _ = map.advise_range(memmap2::Advice::HugePage, offset + SMALL_START, len - SMALL_START);
+            if huge_end > SMALL_START {
+                let _ = map.advise_range(memmap2::Advice::HugePage, offset + SMALL_START, huge_end - SMALL_START);
             }
         }
-        Ok(Self { map, offset, len, huge })
+        Ok(Self { map, offset, len, huge_end })
     }
 
     /// The first byte, aligned to a page.
@@ -50,7 +52,7 @@ impl Region {
     /// The memory that touching the first `bytes` takes.
     pub fn cost(&self, bytes: usize) -> usize {
         match bytes.checked_sub(SMALL_START) {
-            Some(rest) if self.huge => SMALL_START + rest.next_multiple_of(HUGE_PAGE),
+            Some(rest) if bytes < self.huge_end => SMALL_START + rest.next_multiple_of(HUGE_PAGE),
             _ => bytes,
         }
     }
@@ -58,7 +60,7 @@ impl Region {
     /// The most bytes that can be touched for at most `cost`.
     pub fn affordable(&self, cost: usize) -> usize {
         match cost.checked_sub(SMALL_START) {
-            Some(rest) if self.huge => SMALL_START + rest / HUGE_PAGE * HUGE_PAGE,
+            Some(rest) if cost < self.huge_end => SMALL_START + rest / HUGE_PAGE * HUGE_PAGE,
             _ => cost,
         }
     }
@@ -66,7 +68,7 @@ impl Region {
     /// Has the system supply the huge page that ends where the first `bytes` [cost](Self::cost), without changing it.
     pub fn prepare(&self, bytes: usize) {
         #[cfg(target_os = "linux")]
-        if self.huge && (SMALL_START + HUGE_PAGE..=self.len).contains(&bytes) {
+        if (SMALL_START + HUGE_PAGE..=self.huge_end).contains(&bytes) {
             let _ = self.map.advise_range(memmap2::Advice::PopulateWrite, self.offset + bytes - HUGE_PAGE, HUGE_PAGE);
         }
         let _ = bytes;
