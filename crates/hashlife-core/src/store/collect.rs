@@ -161,6 +161,28 @@ impl Marker<'_> {
         }
     }
 
+    /// Marks nodes, up to a quota, whose children and results are marked already, and so cost nothing but themselves.
+    fn keep_cheap(&self, quota: usize) {
+        let view = self.store.view();
+        let is_kept = |id: Id| self.is_marked(std::hint::select_unpredictable(id.is_square(), id, Id::EMPTY));
+        self.pause.for_blocks(self.blocks, Kind::Node, |at, block| {
+            if self.marked()[0] >= quota {
+                return;
+            }
+            let (marks, mut cheap) = (self.bits(at), Bits::default());
+            for_each_id(at, &std::array::from_fn(|word| block.taken[word] & !marks[word]), |id| {
+                let result = view.result(id);
+                let is_cheap =
+                    view.quad(id).into_iter().fold(result.is_square() & is_kept(result), |all, id| all & is_kept(id));
+                cheap[id.0 as usize % BLOCK_IDS / 64] |= u64::from(is_cheap) << (id.0 % 64);
+            });
+            for (word, cheap) in self.marks[at].iter().zip(cheap) {
+                word.fetch_or(cheap, Ordering::Relaxed);
+            }
+            self.marked[0].fetch_add(count(&cheap), Ordering::Relaxed);
+        });
+    }
+
     fn bits(&self, block: usize) -> Bits {
         std::array::from_fn(|word| self.marks[block][word].load(Ordering::Relaxed))
     }
@@ -198,7 +220,12 @@ impl Store {
             let room =
                 [0, 1].map(|k| (pool.held[k].max(self.least_blocks(pool)) * pool.per_block(k)).min(pool.capacity[k]));
             let needed = marker.marked();
-            marker.keep_recent([0, 1].map(|k| needed[k] + room[k].saturating_sub(needed[k]) * KEPT_PERCENT / 100));
+            let quota = [0, 1].map(|k| needed[k] + room[k].saturating_sub(needed[k]) * KEPT_PERCENT / 100);
+            marker.keep_recent(quota);
+            // The leaves may have reached their quota long before the nodes.
+            if marker.marked()[0] < quota[0] / 8 * 7 {
+                marker.keep_cheap(quota[0]);
+            }
         }
         if (pause.abandon)() {
             return false;
