@@ -27,6 +27,11 @@ const MEASURING_COST: f64 = 8.0;
 const MEASURING_SHARE: f64 = 0.03;
 /// For a dense pattern, which may be growing fast, it may also take this share of the last step.
 const DENSE_MEASURING_SHARE: f64 = 0.5;
+/// In a tight store, a measurement may cost all memos. For a sparse pattern, so many steps must then have kept the kernel
+/// busy, and so many must remain.
+const LEAST_TIGHT_STEPS: u32 = 4;
+/// For so many steps, a sparse pattern is measured again only if the last measurement speaks for a change.
+const MEASUREMENT_SERVES: u32 = 4;
 
 /// A step of Hashlife.
 pub(super) struct Observed<'a> {
@@ -44,6 +49,9 @@ pub(super) struct Regret {
     /// Steps since the last measurement that cost the store its memos, and how many must pass before another.
     waited: u32,
     wait: u32,
+    /// The last measurement, in seconds for a square and a generation, and the steps for which it still serves.
+    pace: f64,
+    serves: u32,
 }
 
 /// Whether a pattern fills its space as a soup does.
@@ -69,12 +77,37 @@ impl Regret {
         if !spread.is_whole || (spread.squares as f64 > affordable && !is_dense(&spread)) {
             return None;
         }
-        self.waited += 1;
-        if self.waited <= self.wait {
+        // The pattern may have been smaller for most of the step.
+        let earlier = from.tree().spread(from.view(), spread.squares).squares;
+        let scale = ((1.0 + (earlier as f64 / spread.squares as f64).sqrt()) / 2.0).powi(2);
+        let patience = if is_dense(&spread) { PATIENCE.0 } else { PATIENCE.1 };
+        let judge = |lost: f64, pace: f64| {
+            let on_tiles = pace * generations * scale;
+            let lost = (lost + time.as_secs_f64() - on_tiles).max(0.0);
+            (lost, lost > patience * pace * remaining.min(HORIZON) && time.as_secs_f64() > LEAST_LEAD * on_tiles)
+        };
+        if self.serves > 0
+            && !is_dense(&spread)
+            && let (lost, false) = judge(self.seconds, self.pace * spread.squares as f64)
+        {
+            (self.seconds, self.serves) = (lost, self.serves - 1);
             return None;
         }
-        let store = to.universe().store();
-        let (collections, tiles) = (store.collections(), Tiles::new(to));
+        let (tiles, pace) = self.measure(to, is_dense(&spread), remaining / generations)?;
+        let (lost, is_time) = judge(self.seconds, pace);
+        (self.seconds, self.pace, self.serves) = (lost, pace / spread.squares as f64, MEASUREMENT_SERVES);
+        is_time.then_some(tiles)
+    }
+
+    /// Takes a pattern [`MEASURED`] generations on in tiles, if that is due, and gives the seconds for a generation.
+    fn measure(&mut self, pattern: &Pattern, is_dense: bool, steps_left: f64) -> Option<(Tiles, f64)> {
+        let store = pattern.universe().store();
+        self.waited += 1;
+        let is_early_or_late = self.waited <= LEAST_TIGHT_STEPS || steps_left < LEAST_TIGHT_STEPS.into();
+        if self.waited <= self.wait || (store.is_tight() && !is_dense && is_early_or_late) {
+            return None;
+        }
+        let (collections, tiles) = (store.collections(), Tiles::new(pattern));
         if tiles.is_err() || store.collections() != collections {
             (self.waited, self.wait) = (0, self.wait.saturating_mul(4).max(2));
         }
@@ -83,13 +116,6 @@ impl Regret {
         tiles.round();
         let started = Instant::now();
         tiles.round();
-        let pace = started.elapsed().as_secs_f64() / f64::from(MEASURED / 2);
-        // The pattern may have been smaller for most of the step.
-        let earlier = from.tree().spread(from.view(), spread.squares).squares;
-        let on_tiles = pace * generations * ((1.0 + (earlier as f64 / spread.squares as f64).sqrt()) / 2.0).powi(2);
-        self.seconds = (self.seconds + time.as_secs_f64() - on_tiles).max(0.0);
-        let patience = if is_dense(&spread) { PATIENCE.0 } else { PATIENCE.1 };
-        let is_time = self.seconds > patience * pace * remaining.min(HORIZON);
-        (is_time && time.as_secs_f64() > LEAST_LEAD * on_tiles).then_some(tiles)
+        Some((tiles, started.elapsed().as_secs_f64() / f64::from(MEASURED / 2)))
     }
 }
