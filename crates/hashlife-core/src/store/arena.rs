@@ -176,9 +176,10 @@ impl<'a> View<'a> {
         unknown
     }
 
+    /// It does no harm for a label.
     #[inline(always)]
     pub fn prefetch_node(self, id: Id) {
-        let node = self.node_at(id).cast::<u8>();
+        let node = self.start.wrapping_add((id.0 as usize).wrapping_mul(NODE_BYTES));
         prefetch(node);
         prefetch(node.wrapping_add(NODE_BYTES - 1));
     }

@@ -64,7 +64,7 @@ impl Worker {
     #[inline(always)]
     fn survey_layers<const SHARED: bool>(&mut self, task: &Task<'_>) -> bool {
         let (view, notes, survey) = (task.view, task.store.notes(), &mut self.frames[self.depth - 1].survey);
-        self.quads.iter().flatten().filter(|id| id.is_square()).for_each(|&child| view.prefetch_node(child));
+        self.quads.iter().flatten().for_each(|&child| view.prefetch_node(child));
         survey.pairs.clear();
         let keys = self.keys.resize(2 * self.quads.len()).as_chunks_mut().0;
         for (at, key) in self.quads.iter().enumerate() {
