@@ -43,7 +43,9 @@ use pool::Pool;
 use probe::Prober;
 use recency::Recency;
 
-/// Below this limit, rounding to huge pages would waste too much of it. They then cover only what a full store surely uses.
+/// Rounding to huge pages would waste too much of a small limit. From the first of these, they cover what a full store
+/// surely uses, and from the second all of it.
+const HUGE_PAGES_FROM: usize = 20 << 20;
 const ALL_HUGE_FROM: usize = 256 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -79,7 +81,11 @@ impl Store {
     }
 
     fn reserve(layout: Layout, limit: usize, prober: Prober) -> std::io::Result<Self> {
-        let [arena, nodes, leaves] = if limit < ALL_HUGE_FROM { [limit / 2, limit / 8, 0] } else { [usize::MAX; 3] };
+        let [arena, nodes, leaves] = match limit {
+            ..HUGE_PAGES_FROM => [0; 3],
+            HUGE_PAGES_FROM..ALL_HUGE_FROM => [limit / 2, limit / 8, 0],
+            _ => [usize::MAX; 3],
+        };
         let arena = Arena::reserve(limit / BLOCK_BYTES + 1, layout, arena)?;
         let indexes = [Index::reserve(limit / 2, nodes)?, Index::reserve(limit / 4, leaves)?];
         let notes = NoteTable::reserve(limit)?;

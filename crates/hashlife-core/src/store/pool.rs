@@ -4,7 +4,7 @@ use super::arena::{Arena, BLOCK_BYTES, BLOCK_IDS, Id};
 use super::index::INDEX_BYTES_PER_ENTRY;
 use super::recency::TICKS_PER_FILL;
 use super::region::HUGE_PAGE;
-use super::{Interner, KINDS, Kind, Store};
+use super::{ALL_HUGE_FROM, Interner, KINDS, Kind, Store};
 
 pub(super) const BLOCK_WORDS: usize = BLOCK_IDS / 64;
 
@@ -118,10 +118,10 @@ impl Store {
     }
 
     /// Threads take neighbouring blocks, so all would wait for each new page. Instead, the one that is first on a page
-    /// fetches the next, while memory is plentiful.
+    /// fetches the next, where the headroom can spare it.
     fn prepare_ahead(&self, block: usize) {
         let [before, after] = [block, block + 1].map(|blocks| self.arena.region.cost(blocks * BLOCK_BYTES));
-        if after - before == HUGE_PAGE && self.memory() + 2 * HUGE_PAGE < self.budget() / 2 {
+        if after - before == HUGE_PAGE && self.limit >= ALL_HUGE_FROM {
             self.arena.region.prepare(after + HUGE_PAGE);
         }
     }

@@ -8,6 +8,11 @@ use crate::support::*;
 
 const ENGINES: [Engine; 3] = [Engine::Auto, Engine::Hashlife, Engine::Tiles];
 
+/// Its limit is small, because an emulator pays for every page of reserved address space.
+fn universe_on(rule: &str, set: InstructionSet) -> Universe {
+    Universe::builder(rule.parse().unwrap()).instruction_set(set).memory_limit(16 << 20).build().unwrap()
+}
+
 proptest! {
     #![proptest_config(seeded(48))]
 
@@ -15,7 +20,7 @@ proptest! {
     fn every_engine_on_every_instruction_set_equals_the_naive_stepper(rule in rules(), start in soups(70), count in 0..70u64) {
         let expected = naive(&rule, &start, count);
         for set in InstructionSet::available() {
-            let universe = Universe::builder(rule.parse().unwrap()).instruction_set(set).build().unwrap();
+            let universe = universe_on(&rule, set);
             prop_assert_eq!(universe.stats().instruction_set, set);
             for engine in ENGINES {
                 let mut runner = Runner::new(&pattern(&universe, &start)).engine(engine);
@@ -87,7 +92,7 @@ proptest! {
     ) {
         let expected = naive(rule, &start, count);
         for set in InstructionSet::available() {
-            let universe = Universe::builder(rule.parse().unwrap()).instruction_set(set).build().unwrap();
+            let universe = universe_on(rule, set);
             for engine in [Engine::Hashlife].into_iter().chain((rule == "B3/S23").then_some(Engine::StreamLife)) {
                 let mut runner = Runner::new(&pattern(&universe, &start)).engine(engine);
                 runner.advance(count).unwrap();
