@@ -80,9 +80,18 @@ impl Tiles {
         self.field.len()
     }
 
-    /// Takes one round on this thread.
     pub fn round(&mut self) {
-        self.rounds(ROUND, 1, 0, 1);
+        self.stretch(ROUND, 0);
+    }
+
+    /// Runs rounds for a few milliseconds, on all threads if there is enough to do. Returns the generations taken.
+    fn stretch(&mut self, wanted: u64, room: usize) -> u64 {
+        let universe = self.universe.clone();
+        let Some(pool) = (self.busy >= PARALLEL_TILES).then(|| universe.thread_pool()).flatten() else {
+            return self.rounds(wanted, STRETCH, room, 1);
+        };
+        let (_turn, threads) = (universe.writer(), universe.threads());
+        pool.install(|| self.rounds(wanted, 2 * threads * STRETCH, room, 2 * threads))
     }
 
     /// The memory for so many tiles, and for the tree that they must be able to become.
@@ -128,12 +137,7 @@ impl Stepper for Tiles {
         }
         let room = self.field.len() + self.field.len() / 8 + 16;
         self.memory.resize(self.bytes_for(room + room / 8))?;
-        let (wanted, universe) = (u64::try_from(wanted).unwrap_or(u64::MAX), self.universe.clone());
-        let Some(pool) = (self.busy >= PARALLEL_TILES).then(|| universe.thread_pool()).flatten() else {
-            return Ok(self.rounds(wanted, STRETCH, room, 1).into());
-        };
-        let (_turn, threads) = (universe.writer(), universe.threads());
-        Ok(pool.install(|| self.rounds(wanted, 2 * threads * STRETCH, room, 2 * threads)).into())
+        Ok(self.stretch(u64::try_from(wanted).unwrap_or(u64::MAX), room).into())
     }
 
     fn pattern(&mut self) -> Result<Pattern> {

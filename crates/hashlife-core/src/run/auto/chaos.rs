@@ -4,6 +4,7 @@
 //! proves little. After a step that kept the kernel busy, two rounds on tiles measure what it would have taken there.
 //! The change comes when the time lost so far is a fair share of what the rest of the run would take on tiles.
 
+use std::cell::LazyCell;
 use std::time::{Duration, Instant};
 
 use crate::Pattern;
@@ -52,6 +53,8 @@ pub(super) struct Regret {
     /// The last measurement, in seconds for a square and a generation, and the steps for which it still serves.
     pace: f64,
     serves: u32,
+    /// Generations a second that tiles are thought to take, if that is more than Hashlife did in its last step.
+    pub tile_rate: Option<f64>,
 }
 
 /// Whether a pattern fills its space as a soup does.
@@ -63,6 +66,7 @@ impl Regret {
     /// Takes note of a step, and if tiles are to go on, returns them, [`MEASURED`] generations after its end.
     pub fn after(&mut self, step: &Observed<'_>) -> Option<Tiles> {
         let Observed { from, to, tally, time, generations, remaining } = *step;
+        self.tile_rate = None;
         if tally.kernels < LEAST_KERNELS || 3 * tally.kernels < tally.computed || remaining < 2.0 * f64::from(MEASURED)
         {
             return None;
@@ -77,25 +81,28 @@ impl Regret {
         if !spread.is_whole || (spread.squares as f64 > affordable && !is_dense(&spread)) {
             return None;
         }
+        let is_dense = is_dense(&spread);
+        let patience = if is_dense { PATIENCE.0 } else { PATIENCE.1 };
         // The pattern may have been smaller for most of the step.
-        let earlier = from.tree().spread(from.view(), spread.squares).squares;
-        let scale = ((1.0 + (earlier as f64 / spread.squares as f64).sqrt()) / 2.0).powi(2);
-        let patience = if is_dense(&spread) { PATIENCE.0 } else { PATIENCE.1 };
+        let earlier = LazyCell::new(|| from.tree().spread(from.view(), spread.squares).squares);
         let judge = |lost: f64, pace: f64| {
-            let on_tiles = pace * generations * scale;
-            let lost = (lost + time.as_secs_f64() - on_tiles).max(0.0);
-            (lost, lost > patience * pace * remaining.min(HORIZON) && time.as_secs_f64() > LEAST_LEAD * on_tiles)
+            let on_tiles =
+                pace * generations * ((1.0 + (*earlier as f64 / spread.squares as f64).sqrt()) / 2.0).powi(2);
+            let (lost, is_ahead) = (lost + time.as_secs_f64() - on_tiles, time.as_secs_f64() > LEAST_LEAD * on_tiles);
+            let is_time = is_ahead && lost > patience * pace * remaining.min(HORIZON);
+            (lost.max(0.0), is_ahead.then(|| pace.recip()), is_time)
         };
         if self.serves > 0
-            && !is_dense(&spread)
-            && let (lost, false) = judge(self.seconds, self.pace * spread.squares as f64)
+            && !is_dense
+            && let (lost, rate, false) = judge(self.seconds, self.pace * spread.squares as f64)
         {
-            (self.seconds, self.serves) = (lost, self.serves - 1);
+            (self.seconds, self.tile_rate, self.serves) = (lost, rate, self.serves - 1);
             return None;
         }
-        let (tiles, pace) = self.measure(to, is_dense(&spread), remaining / generations)?;
-        let (lost, is_time) = judge(self.seconds, pace);
-        (self.seconds, self.pace, self.serves) = (lost, pace / spread.squares as f64, MEASUREMENT_SERVES);
+        let (tiles, pace) = self.measure(to, is_dense, remaining / generations)?;
+        let is_time;
+        (self.seconds, self.tile_rate, is_time) = judge(self.seconds, pace);
+        (self.pace, self.serves) = (pace / spread.squares as f64, MEASUREMENT_SERVES);
         is_time.then_some(tiles)
     }
 

@@ -85,22 +85,22 @@ impl Auto {
     /// The trial of StreamLife that is due, if any. `rest` is the time that the run would still take.
     fn stream_trial(&mut self, rest: f64) -> Result<Option<Trial>> {
         let Current::Hashlife(ramp) = &mut self.current else { return Ok(None) };
-        let (spent, pattern) = (self.spent.as_secs_f64(), ramp.pattern()?);
         // While Hashlife is still gathering speed, the rest of the run may be over in no time.
-        if self.spent < self.next_stream_trial
-            || self.rates[0] > 1.3 * self.rates[1]
-            || !Weave::supports(pattern.universe())
-        {
+        if self.spent < self.next_stream_trial || self.rates[0] > 1.3 * self.rates[1] {
             return Ok(None);
         }
         self.next_stream_trial = 2 * self.spent;
-        let (share, foresight) = match traffic(&pattern) {
+        let (spent, pattern) = (self.spent.as_secs_f64(), ramp.pattern()?);
+        let traffic = if Weave::supports(pattern.universe()) { traffic(&pattern) } else { Traffic::Light };
+        // Where tiles are about to take over, it is they that must be beaten.
+        let (share, foresight) = match traffic {
             Traffic::Light => return Ok(None),
-            Traffic::Heavy => (TRIAL_SHARE, 8.0),
-            Traffic::Opposed => (PROMISING_SHARE, 16.0),
+            Traffic::Opposed if self.regret.tile_rate.is_none() => (PROMISING_SHARE, 16.0),
+            Traffic::Heavy | Traffic::Opposed => (TRIAL_SHARE, 8.0),
         };
         let allowance = Duration::from_secs_f64((spent + rest).min(foresight * spent) * share);
-        let trial = Trial { rate: self.rates[0], allowance, exponent: ramp.exponent.saturating_sub(5) };
+        let rate = self.regret.tile_rate.unwrap_or(0.0).max(self.rates[0]);
+        let trial = Trial { rate, allowance, exponent: ramp.exponent.saturating_sub(5) };
         Ok((allowance > STREAM_START * self.first_step).then_some(trial))
     }
 
