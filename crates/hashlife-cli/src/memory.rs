@@ -12,8 +12,8 @@ const MEBIBYTE: u64 = 1 << 20;
 const LEAST_LIMIT: u64 = 12 * MEBIBYTE;
 /// What the process holds as it starts, where the system does not say, and the most that is believed.
 const AT_START: u64 = 7 * MEBIBYTE;
-/// The code that it has yet to touch, its stacks and the buffers of files.
-const AFTER_START: u64 = 4 * MEBIBYTE;
+/// The code that it has yet to touch, its stacks and the buffers of files. A debug build has more code.
+const AFTER_START: u64 = if cfg!(debug_assertions) { 4 } else { 3 } * MEBIBYTE;
 /// The default on a system that does not say what is free.
 const FALLBACK: u64 = 2048 * MEBIBYTE;
 

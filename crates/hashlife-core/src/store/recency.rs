@@ -105,7 +105,7 @@ impl Recency {
     pub fn stamp(&self, height: Level, is_reused: bool) -> Option<Stamp<'_>> {
         let now = self.clock.load(Ordering::Relaxed);
         (now != 0).then(|| {
-            let time = now + (12 * height.min(3)) as u8 - if is_reused { 0 } else { 32 };
+            let time = now + (16 * height.min(3)) as u8 - if is_reused { 0 } else { 32 };
             Stamp { stamps: self.all(), time }
         })
     }
