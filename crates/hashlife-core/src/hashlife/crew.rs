@@ -1,20 +1,24 @@
 //! One superstep on all threads.
 //!
-//! A worker hands claimed entries to an idle one, and later reads their results from the store like any others. So
-//! there are no handles on jobs, and the results do not depend on who computed them.
+//! The calling thread leads, so it never waits for the others to wake, and keeps what it has in its cache. A worker
+//! hands claimed entries to an idle one, and later reads their results from the store like any others. So there are no
+//! handles on jobs, and the results do not depend on who computed them.
 //!
-//! A worker that waits for results takes only jobs of a lower [rank](Op::rank) than its own. Entries depend only on lower
-//! ranks, so the lowest entry that anybody waits for is always being worked on, and there is no deadlock.
+//! A worker that waits for results takes only jobs of a lower [rank](Op::rank) than its own. Entries depend only on
+//! lower ranks, so the lowest entry that anybody waits for is always being worked on, and there is no deadlock.
 //!
-//! When the store has no room, all workers stop between two turns and put down their roots. The last to stop makes
-//! room, while the others lend their threads to its parallel passes.
+//! When the store has no room, all workers stop between two turns and put down their roots. The lead then has the
+//! thread pool make room, and the helpers lend their threads to that.
 
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicU8, AtomicUsize, Ordering};
-use std::sync::{Mutex, mpsc};
 use std::time::Duration;
 
+use rayon::ThreadPool;
+
+use super::POLL_WORK;
 use super::mailbox::Mailbox;
-use super::worker::{Blocked, Op, Task, Worker};
+use super::worker::{Blocked, Frame, Op, Task, Worker};
 use crate::run::{Halt, Limits, Watch};
 use crate::store::{Id, Pause, Roots, Shortage};
 use crate::tree::Level;
@@ -22,9 +26,7 @@ use crate::universe::lock;
 
 const PAUSE: u8 = 1;
 const END: u8 = 2;
-/// The fewest entries worth giving away, from the base level up.
-const LEAST_SHARE: [usize; 4] = [8, 4, 3, 2];
-const POLL_INTERVAL: Duration = Duration::from_millis(5);
+const LEAD: usize = 0;
 
 #[derive(Default)]
 struct Job {
@@ -33,10 +35,17 @@ struct Job {
     claimed: Vec<Id>,
 }
 
-/// A pause that workers are arriving at.
+impl Job {
+    fn take(&mut self, frame: &mut Frame, count: usize) {
+        (self.op, self.level) = (frame.op, frame.level);
+        self.claimed.clear();
+        self.claimed.extend_from_slice(frame.split_off(count));
+    }
+}
+
+/// What workers bring to a pause.
 #[derive(Default)]
 struct Gate {
-    arrived: usize,
     roots: Roots,
     shortage: Option<Shortage>,
 }
@@ -48,60 +57,67 @@ struct Signals(AtomicU8);
 
 struct Crew<'a> {
     task: &'a Task<'a>,
+    pool: &'a ThreadPool,
     limits: Limits,
     signals: Signals,
     mailboxes: Vec<Mailbox<Job>>,
     gate: Mutex<Gate>,
-    /// Pauses that have ended.
+    /// Arrivals at all pauses so far, and pauses that have ended.
+    arrivals: AtomicUsize,
     pauses: AtomicUsize,
+    /// Workers that have left the step.
+    left: AtomicUsize,
     halt: Mutex<Option<Halt>>,
 }
 
 /// Ends the step when dropped, so that a panic on one thread does not leave the others waiting.
-struct Ender<'a>(&'a Signals);
+struct Ender<'a>(&'a Crew<'a>);
 
 impl Drop for Ender<'_> {
     fn drop(&mut self) {
-        self.0.0.fetch_or(END, Ordering::Release);
+        self.0.signals.0.fetch_or(END, Ordering::Release);
+        self.0.left.fetch_add(1, Ordering::Relaxed);
     }
 }
 
-/// Finishes the step that `lead` has begun. `helpers` has a worker for each other thread of the pool.
-/// The calling thread only keeps watch.
+/// Finishes the step that `lead` has begun. The pool must have a thread for each of the `helpers`, and one more, which
+/// stands in for the calling thread in pauses.
 pub(super) fn work_together(
     task: &Task<'_>,
-    pool: &rayon::ThreadPool,
+    pool: &ThreadPool,
     lead: &mut Worker,
     helpers: &mut [Worker],
     watch: &mut Watch<'_>,
 ) -> Result<(), Halt> {
-    let workers: Vec<_> = [lead].into_iter().chain(helpers).map(Mutex::new).collect();
-    let crew = Crew {
+    let crew = &Crew {
         task,
+        pool,
         limits: watch.limits(),
         signals: Signals::default(),
-        mailboxes: workers.iter().map(|_| Mailbox::default()).collect(),
+        mailboxes: (0..=helpers.len()).map(|_| Mailbox::default()).collect(),
         gate: Mutex::default(),
+        arrivals: AtomicUsize::new(0),
         pauses: AtomicUsize::new(0),
+        left: AtomicUsize::new(0),
         halt: Mutex::new(None),
     };
-    let (leaving, left) = mpsc::channel();
     pool.in_place_scope(|scope| {
-        let _ender = Ender(&crew.signals);
-        scope.spawn_broadcast(|_, thread| {
-            let ender = Ender(&crew.signals);
-            crew.work(thread.index(), &mut lock(&workers[thread.index()]));
-            drop(ender);
-            let _ = leaving.send(());
-        });
-        while left.recv_timeout(POLL_INTERVAL).is_err() && crew.signals() & END == 0 {
-            if let Err(halt) = watch.poll() {
-                crew.stop(halt);
-            }
+        for (me, helper) in (LEAD + 1..).zip(helpers) {
+            helper.sharing.is_narrow = lead.sharing.is_narrow;
+            scope.spawn(move |_| crew.work(me, helper, &mut || Ok(())));
+        }
+        crew.work(LEAD, lead, &mut || watch.poll());
+        // The scope would put this thread to sleep for the moment that the others need, and waking takes far longer.
+        let mut patience = Patience::default();
+        while crew.left.load(Ordering::Relaxed) < crew.mailboxes.len() {
+            patience.wait();
         }
     });
     lock(&crew.halt).take().map_or(Ok(()), Err)
 }
+
+/// Says whether the step may go on.
+type Poll<'a> = &'a mut dyn FnMut() -> Result<(), Halt>;
 
 impl Crew<'_> {
     #[inline(always)]
@@ -114,25 +130,33 @@ impl Crew<'_> {
         self.signals.0.fetch_or(END, Ordering::Release);
     }
 
-    fn work(&self, me: usize, worker: &mut Worker) {
-        let (mut neighbour, mut pauses) = (me, 0);
+    fn work(&self, me: usize, worker: &mut Worker, poll: Poll<'_>) {
+        let _ender = Ender(self);
+        let (mut neighbour, mut pauses, mut next_poll) = (me, 0, 0);
         loop {
+            worker.follow_sharing();
+            if worker.tally.computed >= next_poll {
+                next_poll = worker.tally.computed + POLL_WORK;
+                poll().unwrap_or_else(|halt| self.stop(halt));
+            }
             match self.signals() {
                 0 => {}
                 PAUSE => {
-                    self.pause(worker, None);
+                    self.pause(me, worker, None);
                     continue;
                 }
                 _ => return,
             }
             if worker.depth == 0 {
-                self.idle(me, worker, u32::MAX);
+                self.idle(me, worker, u32::MAX, poll);
                 continue;
             }
-            for _ in 0..2 {
+            for _ in 0..if worker.may_spare() { 2 } else { 0 } {
                 neighbour = if neighbour + 1 == self.mailboxes.len() { 0 } else { neighbour + 1 };
-                if let Some(rank) = self.mailboxes[neighbour].wanted() {
-                    self.offer(worker, &self.mailboxes[neighbour], rank);
+                if let Some(rank) = self.mailboxes[neighbour].wanted()
+                    && let Some((frame, count)) = worker.spare(self.task, rank)
+                {
+                    self.mailboxes[neighbour].deliver(rank, |job| job.take(frame, count));
                 }
             }
             match worker.turn::<true>(self.task) {
@@ -140,46 +164,32 @@ impl Crew<'_> {
                 Err(Blocked::Finished) => return,
                 Err(Blocked::Waiting) => {
                     let frame = &worker.frames[worker.depth - 1];
-                    self.idle(me, worker, frame.op.rank(frame.level) - 1);
+                    self.idle(me, worker, frame.op.rank(frame.level) - 1, poll);
                 }
                 Err(Blocked::Room { nodes, leaves }) => {
                     let Err(shortage) = self.task.store.supply(&mut worker.interner, [nodes, leaves], true) else {
                         continue;
                     };
-                    if !worker.may_pause(&mut pauses, shortage) {
-                        return self.stop(self.task.store.out_of_memory().into());
+                    match worker.count_pause(&mut pauses, shortage) {
+                        None => return self.stop(self.task.store.out_of_memory().into()),
+                        shortage => self.pause(me, worker, shortage),
                     }
-                    self.pause(worker, Some(shortage));
                 }
             }
         }
     }
 
-    /// Gives half of the unstarted entries of the highest frame that has enough to be worth the trip.
-    fn offer(&self, worker: &mut Worker, mailbox: &Mailbox<Job>, wanted: u32) {
-        let top = worker.depth - 1;
-        for (at, frame) in
-            worker.frames[..=top].iter_mut().enumerate().filter(|(_, frame)| frame.op.rank(frame.level) <= wanted)
-        {
-            let least = LEAST_SHARE[(frame.level.saturating_sub(self.task.base) as usize).min(LEAST_SHARE.len() - 1)];
-            let spare = if at == top { frame.unstarted() / 2 } else { frame.unstarted().div_ceil(2) };
-            if spare >= least {
-                return mailbox.deliver(wanted, |job| {
-                    (job.op, job.level) = (frame.op, frame.level);
-                    job.claimed.clear();
-                    job.claimed.extend_from_slice(frame.split_off(spare));
-                });
-            }
-        }
-    }
-
     /// Waits for a job of at most `rank`, for the top frame's results, or for a signal.
-    fn idle(&self, me: usize, worker: &mut Worker, rank: u32) {
+    fn idle(&self, me: usize, worker: &mut Worker, rank: u32, poll: Poll<'_>) {
         let (mailbox, mut patience) = (&self.mailboxes[me], Patience::default());
         mailbox.open(rank);
         while !mailbox.is_full() && self.signals() == 0 {
             if worker.depth > 0 && worker.frames[worker.depth - 1].gather(self.task.view) {
                 break;
+            }
+            if !patience.is_spinning() {
+                self.task.store.fetch_ahead();
+                poll().unwrap_or_else(|halt| self.stop(halt));
             }
             patience.wait();
         }
@@ -188,30 +198,36 @@ impl Crew<'_> {
         });
     }
 
-    fn pause(&self, worker: &mut Worker, shortage: Option<Shortage>) {
-        let store = self.task.store;
-        store.take_back(&mut worker.interner);
-        let mut gate = lock(&self.gate);
-        let pauses = self.pauses.load(Ordering::Relaxed);
+    fn pause(&self, me: usize, worker: &mut Worker, shortage: Option<Shortage>) {
+        self.task.store.take_back(&mut worker.interner);
+        let pauses = self.pauses.load(Ordering::Acquire);
         self.signals.0.fetch_or(PAUSE, Ordering::Relaxed);
+        let mut gate = lock(&self.gate);
         worker.add_roots(&mut gate.roots);
-        gate.shortage = gate.shortage.or(shortage);
-        gate.arrived += 1;
-        if gate.arrived < self.mailboxes.len() {
-            drop(gate);
-            let mut patience = Patience::default();
-            while self.pauses.load(Ordering::Acquire) == pauses && self.signals() & END == 0 {
-                match rayon::yield_now() {
-                    Some(rayon::Yield::Executed) => patience = Patience::default(),
-                    _ => patience.wait(),
-                }
+        gate.shortage = gate.shortage.max(shortage);
+        drop(gate);
+        self.arrivals.fetch_add(1, Ordering::AcqRel);
+        let mut patience = Patience::default();
+        while self.pauses.load(Ordering::Acquire) == pauses && self.signals() & END == 0 {
+            // Until all are here, the pool's next job might be another helper's whole work.
+            if self.arrivals.load(Ordering::Acquire) < (pauses + 1) * self.mailboxes.len() {
+                patience.wait();
+            } else if me == LEAD {
+                self.pool.install(|| self.make_room());
+            } else if rayon::yield_now() == Some(rayon::Yield::Executed) {
+                patience = Patience::default();
+            } else {
+                patience.wait();
             }
-            return;
         }
-        let Gate { roots, shortage, .. } = std::mem::take(&mut *gate);
+    }
+
+    /// Ends a pause that all have arrived at.
+    fn make_room(&self) {
+        let Gate { roots, shortage } = std::mem::take(&mut *lock(&self.gate));
         let pause = Pause { parallel: true, abandon: &|| self.limits.are_hit() };
         let shortage = shortage.expect("a pause begins with a shortage");
-        if let Err(error) = store.make_room(shortage, pause, || self.task.universe.handles().roots(roots)) {
+        if let Err(error) = self.task.store.make_room(shortage, pause, || self.task.universe.handles().roots(roots)) {
             self.stop(error.into());
         } else if let Some(stop) = self.limits.stop() {
             self.stop(Halt::Stop(stop));
@@ -226,11 +242,18 @@ impl Crew<'_> {
 struct Patience(u32);
 
 impl Patience {
+    const SPINS: u32 = 256;
+    const YIELDS: u32 = 8192;
+
+    fn is_spinning(&self) -> bool {
+        self.0 < Self::SPINS
+    }
+
     fn wait(&mut self) {
         self.0 = self.0.saturating_add(1);
         match self.0 {
-            ..256 => std::hint::spin_loop(),
-            256..8192 => std::thread::yield_now(),
+            ..Self::SPINS => std::hint::spin_loop(),
+            Self::SPINS..Self::YIELDS => std::thread::yield_now(),
             _ => std::thread::sleep(Duration::from_micros(100)),
         }
     }

@@ -6,6 +6,7 @@
 mod crew;
 mod mailbox;
 mod recursion;
+mod sharing;
 mod streams;
 mod worker;
 
@@ -33,8 +34,8 @@ use worker::{Blocked, Op, Stage, Task};
 const POLL_WORK: u64 = 2048;
 /// Results computed before the other threads are woken: about a millisecond's worth.
 const SOLO_WORK: u64 = 4096;
-/// With smaller batches, nearly every result waits for the one before, and threads only get in each other's way.
-const LEAST_MEAN_BATCH: u64 = 5;
+/// The same, after a step that was so large. The next is seldom smaller.
+const BRIEF_SOLO_WORK: u64 = 256;
 /// So many frames keep their buffers between steps, and fit in the store's headroom.
 const KEPT_FRAMES: usize = 128;
 /// What a deeper frame takes, with buffers for the batches of a few dozen nodes that are usual so far up.
@@ -152,6 +153,7 @@ struct Evaluation<'a> {
 impl<'a> Evaluation<'a> {
     fn result_of(&mut self, op: Op, entry: Id, level: u32, watch: &mut Watch<'_>) -> Result<Id, Halt> {
         self.worker.halvings = 0;
+        self.worker.sharing.start_step();
         self.worker.adopt(Op::Plain, level + 1, &[]);
         self.worker.list_nodes(&[entry]);
         self.worker.request::<false>(self.task, op, level, Stage::Root);
@@ -165,7 +167,8 @@ impl<'a> Evaluation<'a> {
     /// Works until the root has its result, or until the step is worth the threads that it returns.
     fn work_alone(&mut self, watch: &mut Watch<'_>) -> Result<Option<&'a rayon::ThreadPool>, Halt> {
         let (task, worker) = (self.task, &mut *self.worker);
-        let (mut next_poll, mut pauses) = (POLL_WORK, 0);
+        let solo_work = if worker.last_computed >= SOLO_WORK { BRIEF_SOLO_WORK } else { SOLO_WORK };
+        let (mut next_poll, mut pauses) = (POLL_WORK.min(solo_work), 0);
         loop {
             match worker.turn::<false>(task) {
                 Ok(()) => pauses = 0,
@@ -175,9 +178,8 @@ impl<'a> Evaluation<'a> {
                     let Err(shortage) = task.store.supply(&mut worker.interner, [nodes, leaves], false) else {
                         continue;
                     };
-                    if !worker.may_pause(&mut pauses, shortage) {
-                        return Err(task.store.out_of_memory().into());
-                    }
+                    let shortage =
+                        worker.count_pause(&mut pauses, shortage).ok_or_else(|| task.store.out_of_memory())?;
                     task.store.take_back(&mut worker.interner);
                     let limits = watch.limits();
                     task.store.make_room(shortage, Pause { parallel: false, abandon: &|| limits.are_hit() }, || {
@@ -191,8 +193,7 @@ impl<'a> Evaluation<'a> {
             if worker.tally.computed >= next_poll {
                 watch.poll()?;
                 next_poll = worker.tally.computed + POLL_WORK;
-                let Tally { computed, batches, .. } = worker.tally;
-                if computed >= SOLO_WORK.max(LEAST_MEAN_BATCH * batches)
+                if worker.tally.computed >= solo_work
                     && let Some(pool) = task.universe.thread_pool()
                 {
                     return Ok(Some(pool));
@@ -214,6 +215,7 @@ impl Drop for Evaluation<'_> {
         let (tally, counters) = (std::mem::take(&mut self.worker.tally), self.task.universe.counters());
         counters.lookups.fetch_add(tally.lookups, Ordering::Relaxed);
         counters.computed.fetch_add(tally.computed, Ordering::Relaxed);
+        self.worker.last_computed = tally.computed;
         *self.tally += tally;
     }
 }

@@ -4,6 +4,7 @@
 //! between two turns the collector sees all that a worker needs.
 
 use super::Step;
+use super::sharing::Sharing;
 use super::streams::Survey;
 use crate::kernel::{Board, Kernel, Sheets};
 use crate::store::{Id, Interner, List, Quad, Roots, Shortage, Store, View, grown};
@@ -15,7 +16,9 @@ const BATCH: usize = 256;
 /// Near the level of the step itself, a batch is so many regions that go through it side by side. Each needs its own
 /// memos at hand, so where memory is tight, there are only a few at a time.
 const TOP_BATCH: usize = 32;
-/// A worker that needs this many pauses for one turn will never get its room.
+/// A worker that needs more pauses than the first for one turn has all memos dropped. With more than the second, it will
+/// never get its room.
+const MOST_MILD_PAUSES: usize = 9;
 const MOST_PAUSES: usize = 12;
 
 /// What all workers of a superstep share.
@@ -254,6 +257,9 @@ pub(crate) struct Worker {
     pub(super) frames: Vec<Frame>,
     pub(super) depth: usize,
     pub(super) tally: Tally,
+    /// The results that all workers computed in the last step that it led.
+    pub(super) last_computed: u64,
+    pub(super) sharing: Sharing,
     /// How often its batches have been halved in this step, for lack of room.
     pub(super) halvings: u32,
     pub(super) quads: Vec<Quad>,
@@ -285,16 +291,17 @@ impl Worker {
         frame.unstarted().min(most).min(BATCH >> self.halvings)
     }
 
-    /// Counts a pause for the present turn, and says whether there is hope in it.
+    /// Counts a pause for the present turn, and says what it must remove. `None` says that there is no hope in it.
     ///
     /// A few living entries keep a block from changing its kind, so a store that is mostly free may still lack the
-    /// places of one kind for a whole batch. A smaller batch then goes through.
-    pub(super) fn may_pause(&mut self, pauses: &mut usize, shortage: Shortage) -> bool {
+    /// places of one kind for a whole batch. A smaller batch then goes through, unless it has been started already.
+    pub(super) fn count_pause(&mut self, pauses: &mut usize, shortage: Shortage) -> Option<Shortage> {
         *pauses += 1;
         if *pauses > 1 && matches!(shortage, Shortage::Memory(_)) {
             self.halvings = (self.halvings + 1).min(BATCH.ilog2());
         }
-        *pauses <= MOST_PAUSES
+        (*pauses <= MOST_PAUSES)
+            .then(|| if *pauses > MOST_MILD_PAUSES { Shortage::Lasting(shortage.kind()) } else { shortage })
     }
 
     /// Pushes a frame of entries that are already claimed.

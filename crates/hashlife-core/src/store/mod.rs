@@ -19,7 +19,7 @@ mod region;
 mod room;
 mod straddle;
 
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub(crate) use arena::{Id, Quad, View};
@@ -48,7 +48,7 @@ use recency::Recency;
 const HUGE_PAGES_FROM: usize = 20 << 20;
 const ALL_HUGE_FROM: usize = 256 << 20;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Kind {
     Node,
     Leaf,
@@ -65,6 +65,8 @@ pub(crate) struct Store {
     recency: Recency,
     limit: usize,
     collections: AtomicU64,
+    /// The end of the arena's page that should be fetched ahead, or 0.
+    wanted_bytes: AtomicUsize,
 }
 
 impl Store {
@@ -91,7 +93,8 @@ impl Store {
         let notes = NoteTable::reserve(limit)?;
         let pool = Mutex::new(Pool::new(&arena));
         let recency = Recency::reserve(limit / BLOCK_BYTES + 1)?;
-        Ok(Self { arena, indexes, notes, pool, prober, recency, limit, collections: AtomicU64::new(0) })
+        let (collections, wanted_bytes) = Default::default();
+        Ok(Self { arena, indexes, notes, pool, prober, recency, limit, collections, wanted_bytes })
     }
 
     #[inline(always)]

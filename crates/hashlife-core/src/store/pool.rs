@@ -1,5 +1,7 @@
 //! Hands out blocks of free places, lowest first, and keeps the account of memory.
 
+use std::sync::atomic::Ordering;
+
 use super::arena::{Arena, BLOCK_BYTES, BLOCK_IDS, Id};
 use super::index::INDEX_BYTES_PER_ENTRY;
 use super::recency::TICKS_PER_FILL;
@@ -22,11 +24,20 @@ pub(super) struct Block {
     pub taken: Bits,
 }
 
-/// Why the pool has nothing to give.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// Why the pool has nothing to give, the mildest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Shortage {
     Index(Kind),
     Memory(Kind),
+    /// Collections have not left the room that one turn needs.
+    Lasting(Kind),
+}
+
+impl Shortage {
+    pub fn kind(self) -> Kind {
+        let (Self::Index(kind) | Self::Memory(kind) | Self::Lasting(kind)) = self;
+        kind
+    }
 }
 
 pub(super) struct Pool {
@@ -105,7 +116,7 @@ impl Store {
             while free.len() < wanted {
                 let (block, bits) = self.take_block(kind)?;
                 if is_shared {
-                    self.prepare_ahead(block);
+                    self.look_ahead(block);
                 }
                 // Older places go on top, so that none is left behind and new entries lie in order.
                 let older = free.len();
@@ -117,12 +128,23 @@ impl Store {
         Ok(())
     }
 
-    /// Threads take neighbouring blocks, so all would wait for each new page. Instead, the one that is first on a page
-    /// fetches the next, where the headroom can spare it.
-    fn prepare_ahead(&self, block: usize) {
-        let [before, after] = [block, block + 1].map(|blocks| self.arena.region.cost(blocks * BLOCK_BYTES));
-        if after - before == HUGE_PAGE && self.limit >= ALL_HUGE_FROM {
-            self.arena.region.prepare(after + HUGE_PAGE);
+    /// Threads take neighbouring blocks, so all would wait for each new page. Instead, the next one is fetched early, where
+    /// the headroom can spare it: by an idle thread, or else by the one that is first past the middle of this page.
+    fn look_ahead(&self, block: usize) {
+        let cost = |bytes| self.arena.region.cost(bytes);
+        let begins_page = |at| cost(at + BLOCK_BYTES) - cost(at) == HUGE_PAGE && self.limit >= ALL_HUGE_FROM;
+        if begins_page(block * BLOCK_BYTES) {
+            self.wanted_bytes.store(cost((block + 1) * BLOCK_BYTES) + HUGE_PAGE, Ordering::Relaxed);
+        } else if begins_page(block * BLOCK_BYTES + HUGE_PAGE / 2) {
+            self.fetch_ahead();
+        }
+    }
+
+    /// Has the system supply the page that the arena will need next, if that is still to be done.
+    #[inline]
+    pub fn fetch_ahead(&self) {
+        if self.wanted_bytes.load(Ordering::Relaxed) != 0 {
+            self.arena.region.prepare(self.wanted_bytes.swap(0, Ordering::Relaxed));
         }
     }
 

@@ -51,13 +51,14 @@ impl Pause<'_> {
 impl Store {
     /// Removes a shortage: by a larger index while the limit allows one, and then by collecting.
     pub fn make_room(&self, shortage: Shortage, pause: Pause<'_>, roots: impl FnOnce() -> Roots) -> Result<()> {
-        let (Shortage::Index(kind) | Shortage::Memory(kind)) = shortage;
+        let kind = shortage.kind();
         if shortage == Shortage::Index(kind) && self.grow_index(kind, pause) {
             return Ok(());
         }
         let roots = roots();
-        self.collect(&roots, pause, self.memos_to_keep());
-        if self.is_full(kind) {
+        let memos = if shortage == Shortage::Lasting(kind) { Memos::None } else { self.memos_to_keep() };
+        self.collect(&roots, pause, memos);
+        if self.is_full(kind) && memos != Memos::None {
             self.collect(&roots, pause, Memos::None);
         }
         if self.is_full(kind) && !(pause.abandon)() { Err(self.out_of_memory()) } else { Ok(()) }

@@ -134,7 +134,9 @@ fn irregular_streams_that_miss_need_far_fewer_results() {
 fn streams_keep_their_cells_while_collecting() {
     let (start, counts) = (irregular_streams(400), [1 << 13, 3 << 12, 77]);
     let expected = digests(&universe("B3/S23"), &start, Engine::Tiles, &counts);
-    for (engine, kibibytes) in [(Engine::Hashlife, 2048), (Engine::StreamLife, 1024)] {
+    // Whether memos hold the places that a started batch needs is a matter of chance, so many limits are tried.
+    let streams = (704..1400).step_by(32).map(|kibibytes| (Engine::StreamLife, kibibytes));
+    for (engine, kibibytes) in streams.chain([(Engine::Hashlife, 2048)]) {
         let universe = Universe::builder(Rule::default()).memory_limit(kibibytes << 10).build().unwrap();
         assert_eq!(digests(&universe, &start, engine, &counts), expected, "{engine}");
         assert!(universe.stats().collections > 0, "{engine}");
