@@ -1,6 +1,6 @@
 //! The progress bar. It draws only on a terminal, and only once a run has lasted long enough to wonder about.
 //!
-//! It is one line that stops short of the terminal's edge, so that the echo of Ctrl-C cannot wrap it and leave it behind.
+//! It is one line that stops short of the terminal's edge, so that the echo of Ctrl-C cannot wrap and strand it.
 
 use std::fmt::Display;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};

@@ -7,6 +7,7 @@
 use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 
+use crate::kernel::Sheets;
 use crate::store::{Id, Quad};
 use crate::tree::Level;
 use crate::{Pattern, Rect, Universe};
@@ -148,15 +149,9 @@ impl std::fmt::Debug for Lookahead {
 fn of_leaves(pattern: &Pattern, block: Quad) -> Profile {
     let (view, mut profile) = (pattern.view(), Profile::EMPTY);
     let (layout, square) = (view.layout(), [block.map(|id| view.leaf(id))]);
-    let mut leaf = vec![0; layout.words()];
+    let (mut leaf, mut sheets) = (vec![0; layout.words()], Sheets::default());
     for generation in 0..layout.side() / 2 {
-        pattern.universe().kernel().advance(
-            &square,
-            generation + 1,
-            pattern.is_odd(),
-            &mut Default::default(),
-            &mut leaf,
-        );
+        pattern.universe().kernel().advance(&square, generation + 1, pattern.is_odd(), &mut sheets, &mut leaf);
         let (mut columns, mut rows) = (0u32, 0u32);
         for y in 0..layout.side() {
             let row = layout.occupied(&leaf, y);

@@ -92,7 +92,7 @@ impl Pattern {
         self.tree().bounds(self.view())
     }
 
-    /// A hash of the cells and their position that is the same in every universe, on every machine and in every release.
+    /// A hash of the cells and their position that is the same in every universe and release, on every machine.
     pub fn digest(&self) -> Digest {
         self.tree().digest(self.universe().store())
     }

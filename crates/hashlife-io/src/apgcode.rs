@@ -104,7 +104,7 @@ pub fn wechsler(cells: &[(i64, i64)]) -> String {
     code
 }
 
-/// The [`wechsler`] format in the orientation that Catagolue picks: the shortest, and of those the first in the alphabet.
+/// The [`wechsler`] format in the orientation that Catagolue picks: the shortest, and then the first in the alphabet.
 pub fn least_wechsler(cells: &[(i64, i64)]) -> String {
     least((0..8).map(|orientation| {
         let flip = |bit: u8, at: i64| if orientation & bit == 0 { at } else { !at };

@@ -9,7 +9,7 @@ use crate::{Result, apgcode};
 
 const MAX_ENTRY: usize = 16 << 20;
 
-/// The patterns of a stream, one at a time as they arrive. [`Reader::read_entry`](crate::Reader::read_entry) reads each.
+/// The patterns of a stream, as they arrive. [`Reader::read_entry`](crate::Reader::read_entry) reads each.
 ///
 /// An apgcode takes a line. An RLE, with or without a header, ends at its `!`. Comments go with the pattern after them.
 /// Any other line is an entry of its own, so that it is reported. An `Err` means that the stream itself failed, and is

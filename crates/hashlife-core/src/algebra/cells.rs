@@ -116,7 +116,7 @@ pub(super) struct Tiles {
     region: Region,
     /// The squares still to visit, each with its place in its parent.
     stack: Vec<(Id, Level, Edges, usize)>,
-    /// From the tree's corner. Entering a square sets the bit of its level, and leaves the lower ones to be overwritten.
+    /// From the tree's corner. Entering a square sets the bit of its level, and leaves lower ones to be overwritten.
     offset: [BigUint; 2],
 }
 

@@ -28,7 +28,7 @@ use crate::run::{Halt, Watch};
 use crate::store::{Id, Pause, Roots};
 use crate::tree::{Editor, Tree};
 use crate::{Engine, Pattern, Result, Universe};
-use worker::{Blocked, Op, Stage, Task};
+use worker::{Blocked, Op, Task};
 
 /// Results computed between two looks at the clock.
 const POLL_WORK: u64 = 2048;
@@ -152,11 +152,7 @@ struct Evaluation<'a> {
 
 impl<'a> Evaluation<'a> {
     fn result_of(&mut self, op: Op, entry: Id, level: u32, watch: &mut Watch<'_>) -> Result<Id, Halt> {
-        self.worker.halvings = 0;
-        self.worker.sharing.start_step();
-        self.worker.adopt(Op::Plain, level + 1, &[]);
-        self.worker.list_nodes(&[entry]);
-        self.worker.request::<false>(self.task, op, level, Stage::Root);
+        self.worker.request_root(self.task, op, entry, level);
         if let Some(pool) = self.work_alone(watch)? {
             self.helpers.resize_with(pool.current_num_threads() - 1, Worker::default);
             crew::work_together(self.task, pool, self.worker, &mut self.helpers, watch)?;

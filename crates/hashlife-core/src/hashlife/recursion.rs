@@ -11,8 +11,8 @@
 //! For a shorter step, the nine are the same squares' centres as they are now. Such a result is kept in a memo, an
 //! entry whose key is the node and the step, so that a change of step invalidates nothing.
 //!
-//! A stage puts the squares that it needs on the worker's *list*: the nodes in `quads`, then those for `keys`. Where the
-//! algorithm would call itself on them, [`Worker::request`] pushes a frame, and the next stage finds the results in
+//! A stage puts the squares that it needs on the worker's *list*: the nodes in `quads`, then those for `keys`. Where
+//! the algorithm would call itself on them, [`Worker::request`] pushes a frame, and the next stage finds the results in
 //! its own frame's slots.
 
 use super::worker::{Blocked, Frame, Op, Stage, Task, Worker};
@@ -152,7 +152,7 @@ impl Worker {
         self.list_four();
         if !task.is_full(level) {
             self.list_to_slots::<SHARED>(task);
-            self.list_memos(task.label);
+            task.memo_keys(&self.frames[self.depth - 1].slots, &mut self.keys);
         }
         self.request::<SHARED>(task, op, level, Stage::HasFour);
     }
@@ -177,27 +177,23 @@ impl Worker {
         self.quads.clear();
     }
 
-    /// Lists nodes that exist already. The empty square fills up the last four.
-    pub(super) fn list_nodes(&mut self, nodes: &[Id]) {
-        self.quads.clear();
-        self.quads.resize(nodes.len().div_ceil(4), [Id::EMPTY; 4]);
-        self.quads.as_flattened_mut()[..nodes.len()].copy_from_slice(nodes);
-        self.keys.clear();
-    }
-
-    /// Lists the memo with this label about each slot.
-    fn list_memos(&mut self, label: Id) {
-        let slots = &*self.frames[self.depth - 1].slots;
-        self.keys.resize(slots.len()).iter_mut().zip(slots).for_each(|(key, &node)| *key = Task::memo_key(node, label));
-        self.quads.clear();
-    }
-
     /// Fills the slots with the listed squares themselves.
     pub(super) fn list_to_slots<const SHARED: bool>(&mut self, task: &Task<'_>) {
         let slots = self.frames[self.depth - 1].slots.resize(4 * self.quads.len() + self.keys.len());
         let (first, rest) = slots.fours_mut().split_at_mut(self.quads.len());
         first.copy_from_slice(&self.quads);
         self.interner.nodes::<SHARED>(task.store, self.keys.fours(), rest);
+    }
+
+    /// Starts a step with the frame that asks for the result of `entry`.
+    pub(super) fn request_root(&mut self, task: &Task<'_>, op: Op, entry: Id, level: Level) {
+        self.halvings = 0;
+        self.sharing.start_step();
+        self.adopt(Op::Plain, level + 1, &[]);
+        self.quads.clear();
+        self.quads.push([entry, Id::EMPTY, Id::EMPTY, Id::EMPTY]);
+        self.keys.clear();
+        self.request::<false>(task, op, level, Stage::Root);
     }
 
     /// Puts in `results` the square that each node's four slots form.
@@ -207,8 +203,8 @@ impl Worker {
         self.interner.nodes::<SHARED>(task.store, four.as_keys(), self.results.resize(four.len() / 4).fours_mut());
     }
 
-    /// Has the top frame's slots filled with the results of the listed squares of `level` before it goes on at `stage`. Those that
-    /// nobody has started on go into a new frame.
+    /// Has the top frame's slots filled with the results of the listed squares of `level` before it goes on at `stage`.
+    /// Those that nobody has started on go into a new frame.
     pub(super) fn request<const SHARED: bool>(&mut self, task: &Task<'_>, op: Op, level: Level, stage: Stage) {
         if self.frames.len() == self.depth {
             self.frames.push(Frame::default());

@@ -16,9 +16,9 @@ const BATCH: usize = 256;
 /// Near the level of the step itself, a batch is so many regions that go through it side by side. Each needs its own
 /// memos at hand, so where memory is tight, there are only a few at a time.
 const TOP_BATCH: usize = 32;
-/// A worker that needs more pauses than the first for one turn has all memos dropped. With more than the second, it will
-/// never get its room.
+/// A worker that needs more pauses for one turn has all memos dropped.
 const MOST_MILD_PAUSES: usize = 9;
+/// With more than these, it will never get its room.
 const MOST_PAUSES: usize = 12;
 
 /// What all workers of a superstep share.
@@ -67,6 +67,11 @@ impl<'a> Task<'a> {
     #[inline(always)]
     pub fn memo_key(node: Id, label: Id) -> Quad {
         [node, Id::EMPTY, Id::EMPTY, if node.is_empty() { Id::EMPTY } else { label }]
+    }
+
+    /// Fills `keys` with those of this step's memos about some nodes.
+    pub fn memo_keys(&self, nodes: &[Id], keys: &mut List<Quad>) {
+        keys.resize(nodes.len()).iter_mut().zip(nodes).for_each(|(key, &node)| *key = Self::memo_key(node, self.label));
     }
 }
 

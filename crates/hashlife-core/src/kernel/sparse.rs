@@ -1,9 +1,9 @@
 //! Stepping only the rows in which something happens.
 //!
 //! Most squares of an engineered pattern hold a ship or two among still lifes. A row repeats its state of two
-//! generations ago unless it or a row beside it has just failed to, so the other rows are skipped. The lanes of a vector
-//! are then adjacent rows of one square. That costs more for each row than [slicing](super::sliced), which takes over
-//! the squares that turn out to be busy.
+//! generations ago unless it or a row beside it has just failed to, so the other rows are skipped. The lanes of a
+//! vector are then adjacent rows of one square. That costs more for each row than [slicing](super::sliced), which takes
+//! over the squares that turn out to be busy.
 
 use std::ops::RangeInclusive;
 
@@ -25,7 +25,7 @@ pub(crate) const fn inside(margin: usize) -> u64 {
     u64::MAX << (2 * margin) >> margin
 }
 
-/// A set of rows with those beside them.
+/// A set of rows, or of columns, with those beside them.
 #[inline(always)]
 pub(crate) const fn widened(rows: u64) -> u64 {
     rows | rows << 1 | rows >> 1
@@ -72,7 +72,7 @@ impl Sheet {
         }
     }
 
-    /// Computes `count` rows of a generation from row `first`. Returns the set of those that have not [changed](Self::changed).
+    /// Computes `count` rows of a generation from row `first`. Returns those that have not [changed](Self::changed).
     #[inline(always)]
     fn step<V: Vector>(&mut self, logic: &impl Counting, generation: usize, first: usize, count: usize) -> u64 {
         let [even, odd] = &mut self.phases;

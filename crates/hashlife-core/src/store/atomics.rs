@@ -33,7 +33,8 @@ impl Tags {
     pub fn load(tags: &[AtomicU8; SLOTS], encoding: Encoding) -> Self {
         use std::arch::asm;
         let bytes;
-        // SAFETY: the tags start a 64-byte bucket, so 16 aligned bytes can be read. Only code that has found AVX asks for it.
+        // SAFETY: the tags start a 64-byte bucket, so 16 aligned bytes can be read. Only code that has found AVX asks
+        // for it.
         unsafe {
             match encoding {
                 Encoding::Baseline => {

@@ -58,8 +58,10 @@ impl Marker<'_> {
         (&self.marks[id as usize / BLOCK_IDS][id as usize % BLOCK_IDS / 64], 1 << (id % 64))
     }
 
-    fn is_marked(&self, id: Id) -> bool {
-        let (word, bit) = self.word(id);
+    /// Whether an id is marked, or names no square.
+    #[inline(always)]
+    fn is_kept(&self, id: Id) -> bool {
+        let (word, bit) = self.word(std::hint::select_unpredictable(id.is_square(), id, Id::EMPTY));
         word.load(Ordering::Relaxed) & bit != 0
     }
 
@@ -164,7 +166,6 @@ impl Marker<'_> {
     /// Marks nodes, up to a quota, whose children and results are marked already, and so cost nothing but themselves.
     fn keep_cheap(&self, quota: usize) {
         let view = self.store.view();
-        let is_kept = |id: Id| self.is_marked(std::hint::select_unpredictable(id.is_square(), id, Id::EMPTY));
         self.pause.for_blocks(self.blocks, Kind::Node, |at, block| {
             if self.marked()[0] >= quota {
                 return;
@@ -172,8 +173,8 @@ impl Marker<'_> {
             let (marks, mut cheap) = (self.bits(at), Bits::default());
             for_each_id(at, &std::array::from_fn(|word| block.taken[word] & !marks[word]), |id| {
                 let result = view.result(id);
-                let is_cheap =
-                    view.quad(id).into_iter().fold(result.is_square() & is_kept(result), |all, id| all & is_kept(id));
+                let has_result = result.is_square() & self.is_kept(result);
+                let is_cheap = view.quad(id).into_iter().fold(has_result, |all, child| all & self.is_kept(child));
                 cheap[id.0 as usize % BLOCK_IDS / 64] |= u64::from(is_cheap) << (id.0 % 64);
             });
             for (word, cheap) in self.marks[at].iter().zip(cheap) {
@@ -195,8 +196,7 @@ impl Marker<'_> {
             let bits = self.bits(at);
             for_each_id(at, &bits, |id| {
                 let result = view.result(id);
-                let is_kept = self.is_marked(std::hint::select_unpredictable(result.is_square(), result, Id::EMPTY));
-                view.set_result(id, std::hint::select_unpredictable(is_kept, result, Id::UNKNOWN));
+                view.set_result(id, std::hint::select_unpredictable(self.is_kept(result), result, Id::UNKNOWN));
             });
             if let Some(age) = age {
                 // SAFETY: workers stand still, and each block goes to one task.

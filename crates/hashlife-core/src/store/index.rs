@@ -49,7 +49,7 @@ impl Index {
         // are kept at zero, even where the system does not take them back.
         unsafe {
             if parallel {
-                // Threads that first touch a page at the same time would all wait for it, so new pages are shared out too.
+                // Threads that first touch a page at the same time would all wait, so new pages are shared out too.
                 let all = std::slice::from_raw_parts_mut(self.region.start(), old.max(bytes));
                 let (used, new) = all.split_at_mut(old);
                 used.par_chunks_mut(HUGE_PAGE).for_each(|part| part.fill(0));

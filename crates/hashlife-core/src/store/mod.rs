@@ -129,7 +129,7 @@ impl Store {
         self.collections.load(Ordering::Acquire)
     }
 
-    /// The part of the limit that is left to the batches in flight, to the notes and to the tables of walks over a tree.
+    /// The part of the limit that is left to the batches in flight, the notes and the tables of walks over a tree.
     pub fn headroom(&self) -> usize {
         self.limit / 10
     }

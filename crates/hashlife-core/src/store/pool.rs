@@ -128,8 +128,8 @@ impl Store {
         Ok(())
     }
 
-    /// Threads take neighbouring blocks, so all would wait for each new page. Instead, the next one is fetched early, where
-    /// the headroom can spare it: by an idle thread, or else by the one that is first past the middle of this page.
+    /// Threads take neighbouring blocks, so all would wait for each new page. Instead, the next one is fetched early,
+    /// where the headroom can spare it: by an idle thread, or else by the one that passes the middle of this page.
     fn look_ahead(&self, block: usize) {
         let cost = |bytes| self.arena.region.cost(bytes);
         let begins_page = |at| cost(at + BLOCK_BYTES) - cost(at) == HUGE_PAGE && self.limit >= ALL_HUGE_FROM;
@@ -217,7 +217,7 @@ impl Store {
 
     /// Counts memory that another engine is about to allocate against the limit, if it fits.
     ///
-    /// A store that has once been full stays so. It may overdraw a little, so that a small loan does not cost all memos.
+    /// A store that has once been full stays so. It may overdraw a little, lest a small loan cost all memos.
     pub fn lend(&self, bytes: usize) -> bool {
         let mut pool = self.pool();
         let fits = self.cost(&pool).saturating_add(bytes) <= self.budget() + self.headroom() / 3;

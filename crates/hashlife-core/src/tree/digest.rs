@@ -21,7 +21,7 @@ const TILE_LEVEL: Level = 5;
 /// `H` is XXH3-128 with seed 0, and numbers are little-endian. An empty square of any size has the value 0.
 ///
 /// - A 32×32 square has the value `H` of its bit planes, from the lowest bit of the state up to the highest that
-///   is set in any of its cells. A plane is 32 rows of 32 bits, top row first, with the leftmost cell in the lowest bit.
+///   is set in any of its cells. A plane is 32 rows of 32 bits, top row first, with the leftmost cell in bit 0.
 /// - A larger square has the value `H` of the 128-bit values of its quarters: north-west, north-east, south-west,
 ///   south-east.
 /// - The root is the smallest square of side 2^n, with n at least 6, that holds all cells and whose south-east

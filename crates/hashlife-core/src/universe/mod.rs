@@ -109,8 +109,8 @@ impl Universe {
 
     /// Runs an operation that makes squares. If memory runs out, it collects garbage and runs it once more.
     ///
-    /// Only patterns and what is [held](Handles::hold) outlive the call. The operation must not itself call anything that makes
-    /// a pattern through the public API, which would wait for the lock that this holds.
+    /// Only patterns and what is [held](Handles::hold) outlive the call. The operation must not itself call anything
+    /// that makes a pattern through the public API, which would wait for the lock that this holds.
     pub(crate) fn edit<T>(&self, operation: impl FnMut(&mut Editor<'_>) -> Result<T>) -> Result<T> {
         self.edit_with(&mut self.writer().worker, &Roots::default(), operation)
     }

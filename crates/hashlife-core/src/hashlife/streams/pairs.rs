@@ -5,11 +5,11 @@
 
 use super::ships::StepMerged;
 use super::survey::IMPURE;
-use super::weave::{is_split, split_key};
+use super::weave::{child_keys, is_split, split_key};
 use crate::hashlife::recursion::overlapping;
 use crate::hashlife::worker::{Blocked, Op, Stage, Task, Worker};
 use crate::kernel::Sheets;
-use crate::store::{Id, Quad, grown};
+use crate::store::{Id, List, Quad, grown};
 
 /// The most pairs that take a short step together. Each may need a hundred new entries.
 const SHORT_BATCH: usize = 16;
@@ -75,7 +75,7 @@ impl Worker {
                 if !(0..4).fold(true, |all, at| all & (is_split(&children[at]) | key[at].is_empty())) {
                     continue;
                 }
-                [children.map(|child| child[0]), children.map(|child| child[1])]
+                layers_of(children)
             };
             keys[survey.pairs.len()] = layers;
             if *key != [Id::EMPTY; 4]
@@ -88,11 +88,9 @@ impl Worker {
         if count == 0 {
             return false;
         }
-        self.interner.nodes::<SHARED>(
-            task.store,
-            self.keys.resize(2 * count).fours(),
-            self.results.resize(2 * count).fours_mut(),
-        );
+        self.keys.resize(2 * count);
+        self.keys_to_results::<SHARED>(task);
+        let survey = &mut self.frames[self.depth - 1].survey;
         survey.start(task, &self.results);
         (0..count).for_each(|pair| survey.want(task, [2 * pair, 2 * pair + 1]));
         true
@@ -117,20 +115,23 @@ impl Worker {
             self.quads.extend_from_slice(self.results.fours());
             self.keys.clear();
         } else {
-            for (key, &node) in self.keys.resize(self.results.len()).iter_mut().zip(&*self.results) {
-                *key = Task::memo_key(node, task.label);
-            }
+            task.memo_keys(&self.results, &mut self.keys);
         }
         self.request::<SHARED>(task, Op::Plain, level, Stage::HasApart);
     }
 
     fn finish_apart<const SHARED: bool>(&mut self, task: &Task<'_>) {
         let frame = &mut self.frames[self.depth - 1];
-        let keys = self.keys.resize(frame.survey.pairs.len());
-        keys.iter_mut().zip(frame.slots.as_chunks().0).for_each(|(key, &layers)| *key = split_key(layers));
-        self.interner.nodes::<SHARED>(task.store, keys.fours(), self.results.resize(keys.len()).fours_mut());
+        split_keys(&frame.slots[..2 * frame.survey.pairs.len()], &mut self.keys);
         frame.stage = Stage::Tangled;
+        self.keys_to_results::<SHARED>(task);
         self.finish_batch(task);
+    }
+
+    /// Puts the nodes for `keys` in `results`.
+    #[inline(always)]
+    fn keys_to_results<const SHARED: bool>(&mut self, task: &Task<'_>) {
+        self.interner.nodes::<SHARED>(task.store, self.keys.fours(), self.results.resize(self.keys.len()).fours_mut());
     }
 
     /// Takes the first step for the batch, whose keys are in `quads`.
@@ -184,8 +185,7 @@ impl Worker {
         let keys = self.keys.resize(4 * count).fours_mut();
         for (keys, &at) in keys.iter_mut().zip(&*places) {
             let [first, second, ..] = self.quads[usize::from(at)];
-            let (first, second) = (view.quad(first), view.quad(second));
-            *keys = std::array::from_fn(|at| split_key([first[at], second[at]]));
+            *keys = child_keys(view, [first, second]);
         }
         let children = self.results.resize(4 * count).fours_mut();
         self.interner.nodes::<SHARED>(task.store, keys, children);
@@ -195,18 +195,18 @@ impl Worker {
     /// Fills the slots as [`Self::make_nine_centres`] does, from each pair's grandchildren in `quads`.
     fn make_nine_pair_centres<const SHARED: bool>(&mut self, task: &Task<'_>) {
         let (view, batch) = (task.view, self.quads.len() / 4);
-        let mut nine = self.quads.clone();
-        nine.extend(self.quads.as_chunks().0.iter().flat_map(overlapping));
+        let mut squares = self.quads.clone();
         if self.frames[self.depth - 1].level == task.base + 1 {
-            let (layout, cells) = (view.layout(), grown(&mut self.cells, 64 * nine.len()));
+            squares.extend(self.quads.as_chunks().0.iter().flat_map(overlapping));
+            let (layout, cells) = (view.layout(), grown(&mut self.cells, 64 * squares.len()));
             for (at, centre) in cells.chunks_exact_mut(32).enumerate() {
-                layout.window(nine[at / 2].map(|pair| view.leaf(view.quad(pair)[at % 2])), 16, 16, centre);
+                layout.window(squares[at / 2].map(|pair| view.leaf(view.quad(pair)[at % 2])), 16, 16, centre);
             }
-            self.list_leaf_pairs::<SHARED>(task, nine.len());
+            self.list_leaf_pairs::<SHARED>(task, squares.len());
         } else {
             // Only the sixteen grandchildren are opened. Each of the nine is then listed by their places among those.
             self.quads.clear();
-            self.quads.extend(nine[..4 * batch].iter().flatten().map(|&pair| view.quad(pair)));
+            self.quads.extend(squares.iter().flatten().map(|&pair| view.quad(pair)));
             self.open::<SHARED>(task);
             let (corners, others) = self.keys.resize(9 * batch).split_at_mut(4 * batch);
             let lists = corners.as_chunks_mut().0.iter_mut().zip(others.as_chunks_mut().0);
@@ -224,9 +224,7 @@ impl Worker {
     #[inline(always)]
     fn list_leaf_pairs<const SHARED: bool>(&mut self, task: &Task<'_>, count: usize) {
         self.interner.leaves::<SHARED>(task.store, &self.cells[..64 * count], self.results.resize(2 * count));
-        for (key, &leaves) in self.keys.resize(count).iter_mut().zip(self.results.as_chunks().0) {
-            *key = split_key(leaves);
-        }
+        split_keys(&self.results, &mut self.keys);
     }
 
     fn step_merged<const SHARED: bool>(&mut self, task: &Task<'_>) {
@@ -234,8 +232,7 @@ impl Worker {
         self.quads.as_flattened().iter().for_each(|&pair| view.prefetch_node(pair));
         let pairs = self.keys.resize(2 * batch).as_chunks_mut().0;
         for (layers, quad) in pairs.iter_mut().zip(&self.quads) {
-            let children = quad.map(|pair| view.quad(pair));
-            *layers = [children.map(|child| child[0]), children.map(|child| child[1])];
+            *layers = layers_of(quad.map(|pair| view.quad(pair)));
             layers.as_flattened().iter().for_each(|&leaf| view.prefetch_leaf(leaf));
         }
         let (leaves, starts) =
@@ -243,7 +240,7 @@ impl Worker {
         let (generations, sheets) = (task.base_generations, &mut self.sheets);
         task.kernel.instruction_set().run(StepMerged { view, pairs, generations, sheets, starts, leaves });
         self.list_leaf_pairs::<SHARED>(task, batch);
-        self.interner.nodes::<SHARED>(task.store, self.keys.fours(), self.results.resize(batch).fours_mut());
+        self.keys_to_results::<SHARED>(task);
         self.tally.kernels += batch as u64;
         self.finish_batch(task);
     }
@@ -274,13 +271,12 @@ impl Worker {
     }
 
     fn split_results<const SHARED: bool>(&mut self, task: &Task<'_>) {
-        let (frame, notes) = (&mut self.frames[self.depth - 1], task.store.notes());
-        let survey = &mut frame.survey;
-        survey.receive(task, &frame.slots);
-        survey.keep_apart(task);
-        let keys = self.keys.resize(survey.pairs.len());
-        keys.iter_mut().zip(survey.squares.as_chunks().0).for_each(|(key, &layers)| *key = split_key(layers));
-        self.interner.nodes::<SHARED>(task.store, keys.fours(), self.results.resize(keys.len()).fours_mut());
+        let frame = &mut self.frames[self.depth - 1];
+        frame.survey.receive(task, &frame.slots);
+        frame.survey.keep_apart(task);
+        split_keys(&frame.survey.squares, &mut self.keys);
+        self.keys_to_results::<SHARED>(task);
+        let (survey, notes) = (&mut self.frames[self.depth - 1].survey, task.store.notes());
         for (&at, &split) in survey.pairs.iter().zip(&*self.results) {
             notes.put(std::mem::replace(&mut survey.results[usize::from(at)], split), split);
         }
@@ -289,4 +285,17 @@ impl Worker {
         survey.clear();
         self.finish_batch(task);
     }
+}
+
+/// The keys of a pair's two layers, from those of its children, which are split.
+#[inline(always)]
+fn layers_of(children: [Quad; 4]) -> [Quad; 2] {
+    [children.map(|child| child[0]), children.map(|child| child[1])]
+}
+
+/// Fills `keys` with a split pair's key for each two layers.
+#[inline(always)]
+fn split_keys(layers: &[Id], keys: &mut List<Quad>) {
+    let pairs = layers.as_chunks().0;
+    keys.resize(pairs.len()).iter_mut().zip(pairs).for_each(|(key, &layers)| *key = split_key(layers));
 }

@@ -2,7 +2,7 @@
 //!
 //! These are plain loops over rows. They are inlined into [`VectorJob`]s, where they get the wide instructions.
 
-use crate::kernel::{Board, Life, Sheets, Vector, VectorJob, inside};
+use crate::kernel::{Board, Life, Sheets, Vector, VectorJob, inside, widened};
 use crate::store::{Quad, View};
 
 pub(super) const PERIOD: usize = 4;
@@ -36,8 +36,7 @@ pub(super) fn ships(start: &Rows, later: &Rows, direction: (i32, i32), first: us
         (misfits::<36>(start, later, direction, first - 2), &later[first..][..32], [0; 32]);
     for y in 0..32 {
         let near = misfits[y] | misfits[y + 1] | misfits[y + 2] | misfits[y + 3] | misfits[y + 4];
-        let near = near | near << 1 | near >> 1;
-        ships[y] = later[y] & !(near | near << 1 | near >> 1);
+        ships[y] = later[y] & !widened(widened(near));
     }
     ships
 }

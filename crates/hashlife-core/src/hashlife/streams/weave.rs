@@ -4,7 +4,7 @@ use crate::algebra::Table;
 use crate::hashlife::worker::{Op, Task};
 use crate::hashlife::{Step, Tally, World, superstep};
 use crate::run::{Halt, Watch};
-use crate::store::{Id, Quad};
+use crate::store::{Id, Quad, View};
 use crate::tree::{Editor, MAX_LEVEL, MIN_LEVEL, Tree, deep};
 use crate::universe::Held;
 use crate::{Engine, Error, Pattern, Result, Rule, Universe};
@@ -13,6 +13,13 @@ use crate::{Engine, Error, Pattern, Result, Rule, Universe};
 #[inline(always)]
 pub(super) fn split_key([first, second]: [Id; 2]) -> Quad {
     [first, second, Id::EMPTY, if first.is_empty() & second.is_empty() { Id::EMPTY } else { Task::SPLIT }]
+}
+
+/// The keys of a split pair's children.
+#[inline(always)]
+pub(super) fn child_keys(view: View<'_>, [first, second]: [Id; 2]) -> [Quad; 4] {
+    let (first, second) = (view.quad(first), view.quad(second));
+    std::array::from_fn(|at| split_key([first[at], second[at]]))
 }
 
 /// Whether a pair's key is that of a split one. The empty pair has both forms, and counts as woven.
@@ -96,10 +103,7 @@ impl World for Weave {
 fn children(editor: &mut Editor<'_>, pair: Id) -> Result<Quad> {
     let (view, mut quad) = (editor.view(), editor.view().quad(pair));
     if is_split(&quad) {
-        let (first, second) = (view.quad(quad[0]), view.quad(quad[1]));
-        for at in 0..4 {
-            quad[at] = editor.node(split_key([first[at], second[at]]))?;
-        }
+        editor.nodes(&child_keys(view, [quad[0], quad[1]]), &mut quad)?;
     }
     Ok(quad)
 }

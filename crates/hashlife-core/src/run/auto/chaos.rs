@@ -28,8 +28,8 @@ const MEASURING_COST: f64 = 8.0;
 const MEASURING_SHARE: f64 = 0.03;
 /// For a dense pattern, which may be growing fast, it may also take this share of the last step.
 const DENSE_MEASURING_SHARE: f64 = 0.5;
-/// In a tight store, a measurement may cost all memos. For a sparse pattern, so many steps must then have kept the kernel
-/// busy, and so many must remain.
+/// In a tight store, a measurement may cost all memos. For a sparse pattern, so many steps must then have kept the
+/// kernel busy, and so many must remain.
 const LEAST_TIGHT_STEPS: u32 = 4;
 /// For so many steps, a sparse pattern is measured again only if the last measurement speaks for a change.
 const MEASUREMENT_SERVES: u32 = 4;

@@ -1,7 +1,7 @@
 //! Chooses the engine by what it measures, in both directions, during a run.
 //!
 //! A run starts in Hashlife. `chaos` decides when tiles take over. Every other change is won in a trial: the challenger
-//! runs from the present pattern for a small share of the time, and stays if it is faster. Trials grow rarer as they fail.
+//! runs from the present pattern for a small share of the time, and stays if it is faster. Failures make trials rarer.
 
 mod chaos;
 
