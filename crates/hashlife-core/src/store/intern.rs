@@ -91,18 +91,39 @@ impl Interner {
 
     /// Sets `ids[i]` to the leaf for the `i`th of the leaves that lie one after another in `cells`.
     pub fn leaves<const SHARED: bool>(&mut self, store: &Store, cells: &[u32], ids: &mut [Id]) {
-        // With the length known, the usual leaf is hashed, copied and compared without loops.
-        match store.layout().words() {
-            32 => self.leaves_of::<SHARED>(store, 32, cells, ids),
-            words => self.leaves_of::<SHARED>(store, words, cells, ids),
-        }
+        assert!(cells.len() == ids.len() * store.layout().words() && self.has_room(0, ids.len()));
+        let (free, homes) = (&mut self.free[Kind::Leaf as usize], grown(&mut self.leaf_homes, ids.len()));
+        store.prober.run(LeafLookUp::<SHARED> { store, free, homes, cells, ids });
     }
+}
+
+/// A batch of leaves. It is a probe's job only so that its plain loops get the wide instructions.
+struct LeafLookUp<'a, const SHARED: bool> {
+    store: &'a Store,
+    free: &'a mut Vec<Id>,
+    homes: &'a mut [(Home, u32)],
+    cells: &'a [u32],
+    ids: &'a mut [Id],
+}
+
+impl<const SHARED: bool> ProbeJob for LeafLookUp<'_, SHARED> {
+    type Output = ();
 
     #[inline(always)]
-    fn leaves_of<const SHARED: bool>(&mut self, store: &Store, words: usize, cells: &[u32], ids: &mut [Id]) {
-        assert!(cells.len() == ids.len() * words && self.has_room(0, ids.len()));
-        let homes = grown(&mut self.leaf_homes, ids.len());
-        let (view, table) = (store.view(), store.index(Kind::Leaf).table(Encoding::Baseline));
+    fn run<P: Probe>(self) {
+        // With the length known, the usual leaf is hashed, copied and compared without loops.
+        match self.store.layout().words() {
+            32 => self.run_with(P::ENCODING, 32),
+            words => self.run_with(P::ENCODING, words),
+        }
+    }
+}
+
+impl<const SHARED: bool> LeafLookUp<'_, SHARED> {
+    #[inline(always)]
+    fn run_with(self, encoding: Encoding, words: usize) {
+        let Self { store, free, homes, cells, ids } = self;
+        let (view, table) = (store.view(), store.index(Kind::Leaf).table(encoding));
         let mut sought = 0;
         for at in 0..ids.len() {
             let leaf = &cells[at * words..][..words];
@@ -113,13 +134,16 @@ impl Interner {
         for &(home, _) in &homes[..sought] {
             view.prefetch_leaf(table.candidate(home));
         }
-        let free = &mut self.free[Kind::Leaf as usize];
         for &(home, at) in &homes[..sought] {
             let (leaf, fresh) = (&cells[at as usize * words..][..words], free[free.len() - 1]);
             // SAFETY: a place on the free list is this thread's alone.
             unsafe { view.write_leaf(fresh, leaf) };
-            let is_equal = |id| view.leaf(id)[..words].iter().zip(leaf).fold(0, |bits, (a, b)| bits | (a ^ b)) == 0;
-            ids[at as usize] = table.find_or_insert::<SHARED>(home, fresh, is_equal);
+            ids[at as usize] = table.find_or_insert::<SHARED>(
+                home,
+                fresh,
+                #[inline(always)]
+                |id| view.leaf(id)[..words].iter().zip(leaf).fold(0, |bits, (a, b)| bits | (a ^ b)) == 0,
+            );
             free.truncate(free.len() - usize::from(ids[at as usize] == fresh));
         }
     }

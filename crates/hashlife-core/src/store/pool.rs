@@ -99,6 +99,22 @@ pub(super) fn for_each_id(block: usize, bits: &Bits, mut visit: impl FnMut(Id)) 
     }
 }
 
+/// Writes the ids of [`for_each_id`] to the start of `list`, and returns how many they are.
+#[inline(always)]
+pub(super) fn list_ids(block: usize, bits: &Bits, list: &mut [Id]) -> usize {
+    if *bits == [u64::MAX; BLOCK_WORDS] {
+        let last = ((block + 1) * BLOCK_IDS - 1) as u32;
+        list[..BLOCK_IDS].iter_mut().zip(0..).for_each(|(id, back)| *id = Id(last - back));
+        return BLOCK_IDS;
+    }
+    let mut count = 0;
+    for_each_id(block, bits, |id| {
+        list[count] = id;
+        count += 1;
+    });
+    count
+}
+
 pub(super) fn count(bits: &Bits) -> usize {
     bits.iter().map(|word| word.count_ones() as usize).sum()
 }
@@ -119,10 +135,10 @@ impl Store {
                     self.look_ahead(block);
                 }
                 // Older places go on top, so that none is left behind and new entries lie in order.
-                let older = free.len();
-                free.reserve(BLOCK_IDS);
-                for_each_id(block, &bits, |id| free.push(id));
-                free.rotate_left(older);
+                let (older, fresh) = (free.len(), count(&bits));
+                free.resize(older + fresh, Id::EMPTY);
+                free.copy_within(..older, fresh);
+                list_ids(block, &bits, free);
             }
         }
         Ok(())

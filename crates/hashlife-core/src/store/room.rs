@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::arena::{BLOCK_BYTES, BLOCK_IDS, Id, NODE_BYTES};
 use super::collect::Memos;
 use super::index::{Home, INDEX_BYTES_PER_ENTRY, hash_leaf, hash_node, prefetch_buckets};
-use super::pool::{BLOCK_OVERHEAD, Block, Pool, for_each_id};
+use super::pool::{BLOCK_OVERHEAD, Block, Pool, list_ids};
 use super::probe::{Probe, ProbeJob};
 use super::{KINDS, Kind, Roots, Shortage, Store};
 use crate::Result;
@@ -197,11 +197,8 @@ impl<const SHARED: bool> ProbeJob for Enter<'_, SHARED> {
         /// How many groups of four the hashing runs ahead of inserting, to hide the bucket's cache miss.
         const AHEAD: usize = 16;
         let (view, table) = (self.store.view(), self.store.index(self.kind).table(P::ENCODING));
-        let (mut ids, mut count) = ([Id::EMPTY; BLOCK_IDS], 0);
-        for_each_id(self.at, &self.block.taken, |id| {
-            ids[count] = id;
-            count += 1;
-        });
+        let mut ids = [Id::EMPTY; BLOCK_IDS];
+        let count = list_ids(self.at, &self.block.taken, &mut ids);
         let (fours, rest) = ids[..count].as_chunks::<4>();
         let hash = |id| if self.kind == Kind::Node { hash_node(&view.quad(id)) } else { hash_leaf(view.leaf(id)) };
         let mut homes = [([0; 4], [0; 4]); AHEAD];
