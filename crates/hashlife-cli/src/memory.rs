@@ -12,13 +12,15 @@ const MEBIBYTE: u64 = 1 << 20;
 const LEAST_LIMIT: u64 = 12 * MEBIBYTE;
 /// What the process holds as it starts, where the system does not say, and the most that is believed.
 const AT_START: u64 = 7 * MEBIBYTE;
-/// The code that it has yet to touch, its stacks and the buffers of files. A debug build has more code.
-const AFTER_START: u64 = if cfg!(debug_assertions) { 4 } else { 3 } * MEBIBYTE;
+/// The code that it has yet to touch, its stacks and the buffers of files.
+const AFTER_START: u64 = 3 * MEBIBYTE;
+/// The same with further threads, or with the larger code of a debug build.
+const MOST_AFTER_START: u64 = 4 * MEBIBYTE;
 /// The default on a system that does not say what is free.
 const FALLBACK: u64 = 2048 * MEBIBYTE;
 
 /// The engine's share of a limit on the whole process.
-pub fn engine_share(limit: u64) -> Result<u64> {
+pub fn engine_share(limit: u64, threads: usize) -> Result<u64> {
     static HELD: LazyLock<u64> = LazyLock::new(|| own_figure("VmRSS:").map_or(AT_START, |held| held.min(AT_START)));
     if limit < LEAST_LIMIT {
         let (limit, least) = (numbers::bytes(limit), LEAST_LIMIT / MEBIBYTE);
@@ -26,8 +28,9 @@ pub fn engine_share(limit: u64) -> Result<u64> {
             "{limit} of memory is too little to start; give --memory {least}M or more"
         )));
     }
+    let after_start = if threads > 1 || cfg!(debug_assertions) { MOST_AFTER_START } else { AFTER_START };
     // The rest covers the allocator's waste and the system's page tables, which grow with the heap.
-    Ok((limit - *HELD - AFTER_START) / 32 * 31)
+    Ok((limit - *HELD - after_start) / 32 * 31)
 }
 
 /// Has the allocator give large blocks back to the system as they are freed. glibc would keep tens of megabytes of

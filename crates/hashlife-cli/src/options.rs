@@ -157,7 +157,7 @@ impl Resources {
     /// The bytes that all universes together may use.
     pub fn engine_memory(&self) -> Result<u64> {
         memory::fit_allocator(self.memory());
-        memory::engine_share(self.memory())
+        memory::engine_share(self.memory(), self.threads())
     }
 
     /// A universe with all of the threads and the memory.
