@@ -20,7 +20,7 @@ use super::POLL_WORK;
 use super::mailbox::Mailbox;
 use super::worker::{Blocked, Frame, Op, Task, Worker};
 use crate::run::{Halt, Limits, Watch};
-use crate::store::{Id, Pause, Roots, Shortage};
+use crate::store::{Id, Roots, Shortage};
 use crate::tree::Level;
 use crate::universe::lock;
 
@@ -213,7 +213,7 @@ impl Crew<'_> {
             if self.arrivals.load(Ordering::Acquire) < (pauses + 1) * self.mailboxes.len() {
                 patience.wait();
             } else if me == LEAD {
-                self.pool.install(|| self.make_room());
+                self.make_room();
             } else if rayon::yield_now() == Some(rayon::Yield::Executed) {
                 patience = Patience::default();
             } else {
@@ -225,9 +225,8 @@ impl Crew<'_> {
     /// Ends a pause that all have arrived at.
     fn make_room(&self) {
         let Gate { roots, shortage } = std::mem::take(&mut *lock(&self.gate));
-        let pause = Pause { parallel: true, abandon: &|| self.limits.are_hit() };
         let shortage = shortage.expect("a pause begins with a shortage");
-        if let Err(error) = self.task.store.make_room(shortage, pause, || self.task.universe.handles().roots(roots)) {
+        if let Err(error) = self.task.make_room(shortage, roots, &self.limits, Some(self.pool)) {
             self.stop(error.into());
         } else if let Some(stop) = self.limits.stop() {
             self.stop(Halt::Stop(stop));

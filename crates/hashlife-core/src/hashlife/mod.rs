@@ -1,7 +1,7 @@
 //! The Hashlife engine: one memoized superstep of a whole tree.
 //!
 //! `recursion` is the algorithm, and `worker` the state that it works on. A step starts on the calling thread, here,
-//! and moves to all threads, in `crew`, once it has proved large.
+//! and moves to all threads, in `crew`, once it has proved large and wide.
 
 mod crew;
 mod mailbox;
@@ -25,7 +25,7 @@ pub(crate) use streams::{Traffic, Weave, traffic};
 pub(crate) use worker::{Tally, Worker};
 
 use crate::run::{Halt, Watch};
-use crate::store::{Id, Pause, Roots};
+use crate::store::{Id, Roots};
 use crate::tree::{Editor, Tree};
 use crate::{Engine, Pattern, Result, Universe};
 use worker::{Blocked, Op, Task};
@@ -177,19 +177,20 @@ impl<'a> Evaluation<'a> {
                     let shortage =
                         worker.count_pause(&mut pauses, shortage).ok_or_else(|| task.store.out_of_memory())?;
                     task.store.take_back(&mut worker.interner);
-                    let limits = watch.limits();
-                    task.store.make_room(shortage, Pause { parallel: false, abandon: &|| limits.are_hit() }, || {
-                        let mut roots = Roots::default();
-                        worker.add_roots(&mut roots);
-                        task.universe.handles().roots(roots)
-                    })?;
+                    let mut roots = Roots::default();
+                    worker.add_roots(&mut roots);
+                    // Narrow work never gets to the other threads, but they can help with this.
+                    let pool = worker.sharing.is_narrow.then(|| task.universe.thread_pool()).flatten();
+                    task.make_room(shortage, roots, &watch.limits(), pool)?;
                     watch.poll()?;
                 }
             }
             if worker.tally.computed >= next_poll {
                 watch.poll()?;
                 next_poll = worker.tally.computed + POLL_WORK;
+                worker.follow_sharing();
                 if worker.tally.computed >= solo_work
+                    && !worker.sharing.is_narrow
                     && let Some(pool) = task.universe.thread_pool()
                 {
                     return Ok(Some(pool));

@@ -33,7 +33,7 @@ impl Sharing {
 }
 
 impl Worker {
-    /// Keeps up with the work. It must be called before each turn.
+    /// Keeps up with the work. A worker that shares must call it before each turn.
     #[inline(always)]
     pub(super) fn follow_sharing(&mut self) {
         let sharing = &mut self.sharing;

@@ -3,11 +3,14 @@
 //! The batches in flight lie in explicit frames, not on the call stack. So a tree of any depth can be stepped, and
 //! between two turns the collector sees all that a worker needs.
 
+use rayon::ThreadPool;
+
 use super::Step;
 use super::sharing::Sharing;
 use super::streams::Survey;
 use crate::kernel::{Board, Kernel, Sheets};
-use crate::store::{Id, Interner, List, Quad, Roots, Shortage, Store, View, grown};
+use crate::run::Limits;
+use crate::store::{Id, Interner, List, Pause, Quad, Roots, Shortage, Store, View, grown};
 use crate::tree::Level;
 use crate::universe::Universe;
 
@@ -55,6 +58,22 @@ impl<'a> Task<'a> {
         let (view, kernel, base) = (store.view(), universe.kernel(), layout.level() + 1);
         let top = if store.is_tight() { full.saturating_sub(4).max(base + 6) } else { Level::MAX };
         Self { universe, store, view, kernel, base, base_generations, odd, full, top, label: Id::label(label) }
+    }
+
+    /// Removes a shortage, on the threads of `pool` if there is one. All workers must have stopped and given `roots`.
+    pub fn make_room(
+        &self,
+        shortage: Shortage,
+        roots: Roots,
+        limits: &Limits,
+        pool: Option<&ThreadPool>,
+    ) -> crate::Result<()> {
+        let pause = Pause { parallel: pool.is_some(), abandon: &|| limits.are_hit() };
+        let make_room = || self.store.make_room(shortage, pause, || self.universe.handles().roots(roots));
+        match pool {
+            Some(pool) => pool.install(make_room),
+            None => make_room(),
+        }
     }
 
     /// Whether nodes of this level take their full step, and so hold their own results.

@@ -52,6 +52,21 @@ fn more_threads_than_cores_agree_while_collecting() {
     }
 }
 
+/// A glider passes an irregular row of blocks. Each result waits for the one before, so the step stays on one thread.
+#[test]
+fn narrow_work_keeps_its_cells_while_other_threads_make_room() {
+    let (universe, distance, mut seed) = (limited("B3/S23", 8, 2), 1i64 << 18, 1u64);
+    let blocks = (0..distance).step_by(32).flat_map(|along| {
+        seed = seed.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+        let (x, y) = (along + 24 + (seed >> 60) as i64, along + (seed >> 56 & 15) as i64);
+        [(x, y), (x + 1, y), (x, y + 1), (x + 1, y + 1)]
+    });
+    let (blocks, glider) = (universe.pattern(blocks).unwrap(), pattern(&universe, &drawn(&GLIDER)));
+    let later = run(&blocks.union(&glider).unwrap(), Engine::Hashlife, 4 * distance as u64);
+    assert_eq!(later, blocks.union(&glider.translate(distance, distance).unwrap()).unwrap());
+    assert!(universe.stats().collections > 0);
+}
+
 #[test]
 fn thirty_two_threads_agree() {
     let start = soup(400, 3);
