@@ -78,22 +78,25 @@ fn contest(
         let baseline = options.against.first().map_or_else(|| settings.clone(), variant);
         while hashlife.once(case, &baseline)?.measurement.seconds < seconds && case.double() {}
     }
-    let mut ours = hashlife.best(case, &settings)?;
-    let mut rivals = Vec::new();
-    let mut memory = options.memory;
+    let (mut lineup, mut quarter) = (vec![settings.clone()], None);
     if options.quarter_memory {
-        let limit = (ours.measurement.peak / 4).max(LEAST_QUARTER);
-        let limited = hashlife.best(case, &settings.clone().with(&Variant::Memory(limit)))?;
-        if limited.measurement.peak > limit {
-            return Err(format!("used {} bytes under a limit of {limit}", limited.measurement.peak).into());
+        let limit = quarter.insert((hashlife.once(case, &settings)?.measurement.peak / 4).max(LEAST_QUARTER));
+        lineup.insert(0, variant(&Variant::Memory(*limit)));
+    }
+    lineup.extend(options.against.iter().filter(|against| !matches!(against, Variant::BestEngine)).map(variant));
+    let mut runs = hashlife.best_of_each(case, &lineup)?.into_iter();
+    let mut next_run = || runs.next().expect("each of the line-up has a run");
+    let (ours, mut rivals, memory) = (next_run().confirmed(case)?, Vec::new(), quarter.or(options.memory));
+    if let Some(limit) = quarter {
+        if ours.measurement.peak > limit {
+            return Err(format!("used {} bytes under a limit of {limit}", ours.measurement.peak).into());
         }
-        rivals.push(agreeing(&limited, ours, "")?);
-        (ours, memory) = (limited, Some(limit));
+        rivals.push(agreeing(&ours, next_run(), "")?);
     }
     for against in &options.against {
         rivals.push(match against {
             Variant::BestEngine => best_fixed_engine(case, hashlife, &settings, &ours)?,
-            _ => agreeing(&ours, hashlife.best(case, &variant(against))?, "")?,
+            _ => agreeing(&ours, next_run(), "")?,
         });
     }
     for peer in options.peers() {
@@ -118,7 +121,7 @@ fn best_fixed_engine(case: &Case, hashlife: &Hashlife, settings: &Settings, ours
     for engine in ["hashlife", "tiles", "streamlife"] {
         let fixed = Settings { timeout: patience, ..settings.clone().with(&Variant::Engine(engine.to_owned())) };
         // An engine may refuse the rule or run out of time; neither is a fault.
-        if let Ok(run) = hashlife.best_unchecked(case, &fixed) {
+        for run in hashlife.best_of_each(case, &[fixed]).unwrap_or_default() {
             entries.push(agreeing(ours, run, engine)?);
         }
     }

@@ -61,6 +61,18 @@ pub struct Run {
     pub engine: String,
 }
 
+impl Run {
+    /// Fails if the list knows another population.
+    pub fn confirmed(self, case: &Case) -> Result<Self> {
+        match &case.population {
+            Some(known) if *known != self.population => {
+                Err(format!("WRONG: population {}, expected {known}", self.population).into())
+            }
+            known => Ok(Self { is_confirmed: known.is_some(), ..self }),
+        }
+    }
+}
+
 /// Our binary.
 pub struct Hashlife {
     binary: PathBuf,
@@ -74,29 +86,21 @@ impl Hashlife {
         Ok(Self { binary, rules: options.golly.join("Rules"), repeats: options.repeats })
     }
 
-    /// The quickest of the repeats, with the highest peak of memory, if its population is the known one.
-    pub fn best(&self, case: &Case, settings: &Settings) -> Result<Run> {
-        let run = self.best_unchecked(case, settings)?;
-        match &case.population {
-            Some(known) if *known != run.population => {
-                Err(format!("WRONG: population {}, expected {known}", run.population).into())
-            }
-            known => Ok(Run { is_confirmed: known.is_some(), ..run }),
-        }
-    }
-
-    /// As [`Self::best`], for a caller that compares the digest itself.
-    pub fn best_unchecked(&self, case: &Case, settings: &Settings) -> Result<Run> {
-        let mut best = self.once(case, settings)?;
+    /// For each of `lineup`, the quickest of the repeats, with the highest peak of memory. They take turns, so that a
+    /// change in the machine's speed favours none.
+    pub fn best_of_each(&self, case: &Case, lineup: &[Settings]) -> Result<Vec<Run>> {
+        let mut runs = lineup.iter().map(|settings| self.once(case, settings)).collect::<Result<Vec<_>>>()?;
         for _ in 1..self.repeats {
-            let again = self.once(case, settings)?;
-            if again.digest != best.digest {
-                return Err(format!("WRONG: digest {}, then {}", best.digest, again.digest).into());
+            for (best, settings) in runs.iter_mut().zip(lineup) {
+                let again = self.once(case, settings)?;
+                if again.digest != best.digest {
+                    return Err(format!("WRONG: digest {}, then {}", best.digest, again.digest).into());
+                }
+                best.measurement.seconds = best.measurement.seconds.min(again.measurement.seconds);
+                best.measurement.peak = best.measurement.peak.max(again.measurement.peak);
             }
-            best.measurement.seconds = best.measurement.seconds.min(again.measurement.seconds);
-            best.measurement.peak = best.measurement.peak.max(again.measurement.peak);
         }
-        Ok(best)
+        Ok(runs)
     }
 
     pub fn once(&self, case: &Case, settings: &Settings) -> Result<Run> {
