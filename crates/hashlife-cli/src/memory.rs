@@ -14,8 +14,10 @@ const LEAST_LIMIT: u64 = 12 * MEBIBYTE;
 const AT_START: u64 = 7 * MEBIBYTE;
 /// The code that it has yet to touch, its stacks and the buffers of files.
 const AFTER_START: u64 = 3 * MEBIBYTE;
-/// The same with further threads, or with the larger code of a debug build.
+/// The same with further threads, with the larger code of a debug build, or below [`ROOMY_LIMIT`].
 const MOST_AFTER_START: u64 = 4 * MEBIBYTE;
+/// From this limit, the engine's own headroom has some to spare.
+const ROOMY_LIMIT: u64 = 32 * MEBIBYTE;
 /// The default on a system that does not say what is free.
 const FALLBACK: u64 = 2048 * MEBIBYTE;
 
@@ -28,7 +30,8 @@ pub fn engine_share(limit: u64, threads: usize) -> Result<u64> {
             "{limit} of memory is too little to start; give --memory {least}M or more"
         )));
     }
-    let after_start = if threads > 1 || cfg!(debug_assertions) { MOST_AFTER_START } else { AFTER_START };
+    let has_slack = threads == 1 && limit >= ROOMY_LIMIT && !cfg!(debug_assertions);
+    let after_start = if has_slack { AFTER_START } else { MOST_AFTER_START };
     // The rest covers the allocator's waste and the system's page tables, which grow with the heap.
     Ok((limit - *HELD - after_start) / 32 * 31)
 }
