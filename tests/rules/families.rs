@@ -156,3 +156,36 @@ fn a_b0_rule_takes_supersteps() {
     let later = strobe.advance((1u128 << 100) + 1).unwrap();
     assert_eq!((cells(&later), later.background()), (cells(&strobe), 1));
 }
+
+/// Soups hide what a state does in quiet surroundings, so here each stands beside each other, alone.
+#[test]
+fn every_pair_of_states_agrees_with_the_naive_stepper() {
+    for text in ["LifeHistory", "LifeSuper", "LifeInvestigator", "B1/S1Super", "B2/S34HSuper", "B1/S0Investigator"] {
+        let rule: Rule = text.parse().unwrap();
+        let (mut start, states) = (Cells::new(), i64::from(rule.states()));
+        for (x, y) in (1..states).flat_map(|x| (1..states).map(move |y| (x, y))) {
+            start.extend([((9 * x, 9 * y), x as u8), ((9 * x + 1, 9 * y + x % 2), y as u8)]);
+        }
+        let later = pattern(&Universe::new(rule.clone()).unwrap(), &start).advance(2).unwrap();
+        assert!(cells(&later) == naive(&rule).advance(&start, false, 2), "{text}");
+    }
+}
+
+/// Golly 5 and LifeViewer turn `RX!` into `2R!`.
+#[test]
+fn a_hidden_label_shows_beside_a_label() {
+    let (rule, start) = ("LifeSuper".parse().unwrap(), Cells::from([((0, 0), 18), ((1, 0), 24)]));
+    assert_eq!(naive(&rule).advance(&start, false, 1), Cells::from([((0, 0), 18), ((1, 0), 18)]));
+}
+
+#[test]
+fn rules_that_alternate_take_supersteps_at_any_reach_up_to_16() {
+    for text in ["R9,C2,S1-200,B0-2,70-300", "R12,C2,S20-300,B60-220|R12,C2,S30-280,B70-240"] {
+        let (rule, rng) = (text.parse().unwrap(), &mut Rng::with_seed(1));
+        let start = random::soup(rng, &rule, 30);
+        let mut runner = Runner::new(&pattern(&Universe::new(rule.clone()).unwrap(), &start)).engine(Engine::Hashlife);
+        let expected = naive(&rule).advance(&start, false, 9);
+        assert!(!expected.is_empty(), "{text}");
+        assert!(cells(runner.step(9).unwrap()) == expected, "{text}");
+    }
+}

@@ -37,7 +37,7 @@ mod run;
 
 pub use num_bigint::{BigInt, BigUint};
 
-pub use algebra::{Cell, Cells, Components, Placement, Symmetry};
+pub use algebra::{Cell, Cells, Components, Placement};
 pub use base::{
     Budget, CancelToken, Engine, Error, MAX_LEVEL, Progress, Rect, Reservation, Result, Stop, address_space_limit,
     default_memory_limit, interruptible,
@@ -45,6 +45,6 @@ pub use base::{
 pub use build::{RowBuilder, SquareBuilder, SquareRecord};
 pub use engine::Lookahead;
 pub use kernel::{InstructionSet, Tile, TilePass, TileStepper};
-pub use rule::{Grid, Neighborhood, Rule, RuleError, Tiling};
-pub use run::Runner;
+pub use rule::{Grid, Neighborhood, Orientation, Rule, RuleError, Symmetry, Tiling};
+pub use run::{Cycle, CycleFinder, CycleWatch, Runner, prime_factors};
 pub use tree::{Digest, Pattern, Square, Stats, Universe, UniverseBuilder};

@@ -32,7 +32,7 @@ pub(crate) fn next_super(rule: &TwoState, block: Block) -> u8 {
         18 if sees(22) => 22,
         20 if sees(18) => 18,
         22 if sees(20) => 20,
-        24 if sees(14) || parents().count() > 0 => 18,
+        24 if sees(14) || sees(18) || parents().count() > 0 => 18,
         state => state,
     }
 }

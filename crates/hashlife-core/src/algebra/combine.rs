@@ -115,7 +115,7 @@ impl Merger {
         for (child, other) in quad.iter_mut().zip(editor.view().quad(second)) {
             *child = deep(|| self.square(editor, *child, other, level - 1))?;
         }
-        self.table.keep((first, second), editor.node(quad)?)
+        self.table.keep((first, second), level, editor.node(quad)?)
     }
 
     #[inline(never)]

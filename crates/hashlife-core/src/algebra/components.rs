@@ -13,7 +13,7 @@ use super::tile::{Mask, SIDE, TILE_LEVEL, Tile};
 use crate::base::{Level, deep};
 use crate::store::Id;
 use crate::tree::Cache;
-use crate::tree::{Editor, Tree};
+use crate::tree::{CellList, Editor, Tree};
 use crate::{Error, Pattern, Result};
 
 const MAX_REACH: i32 = 255;
@@ -74,7 +74,8 @@ impl Iterator for Components {
     type Item = Result<Pattern>;
 
     fn next(&mut self) -> Option<Result<Pattern>> {
-        let first = self.rest.cells().next().map(|cell| [(cell.x, cell.y, 1)])?;
+        let (cell, mut first) = (self.rest.cells().next()?, CellList::default());
+        first.push(cell.x, cell.y, 1);
         Some(self.rest.derive(|editor| editor.tree_of_cells(&first)).and_then(|seed| {
             let part = self.rest.flooded(&seed, &self.halo)?;
             self.rest = self.rest.merged(Op::Difference, &part)?;
@@ -164,7 +165,7 @@ impl Flood<'_> {
         }
         if level == TILE_LEVEL {
             let filled = self.fill_tile(editor, cells, seed)?;
-            return self.filled.keep((cells, seed), filled);
+            return self.filled.keep((cells, seed), level, filled);
         }
         let (quarters, mut parts) = (editor.view().quad(cells), editor.view().quad(seed));
         let mut gained = parts.map(|part| !part.is_empty());
@@ -177,7 +178,7 @@ impl Flood<'_> {
                 gained[to] |= part != std::mem::replace(&mut parts[to], part);
             }
         }
-        self.filled.keep((cells, seed), editor.node(parts)?)
+        self.filled.keep((cells, seed), level, editor.node(parts)?)
     }
 
     /// Those of `cells` that are one step from `wet`, a square `apart` sides away.
@@ -200,7 +201,7 @@ impl Flood<'_> {
             }
             editor.node(parts)?
         };
-        self.spilt.keep((wet, cells, apart), spilt)
+        self.spilt.keep((wet, cells, apart), level, spilt)
     }
 
     #[inline(never)]

@@ -2,9 +2,10 @@
 //!
 //! The needle occurs at offset v when, for each of its cells q, the haystack moved by -q has that cell's state at v.
 //! So all occurrences at once are the intersection of those moved copies.
+//! Most needles are small, and `scan` finds those in one walk.
 
-use super::Symmetry;
 use super::combine::Op;
+use crate::Symmetry;
 use crate::{Error, Pattern, Result};
 
 impl Pattern {
@@ -24,7 +25,11 @@ impl Pattern {
     /// # Ok::<(), hashlife_core::Error>(())
     /// ```
     pub fn find(&self, needle: &Self, clear: &Self) -> Result<Self> {
-        self.touching_nothing(&self.containing(needle)?, needle, clear)?.on_grid()
+        match self.scan(needle, clear)? {
+            Some(offsets) => offsets,
+            None => self.touching_nothing(&self.containing(needle)?, needle, clear)?,
+        }
+        .on_grid()
     }
 
     /// The pattern with `replacement` in place of every occurrence that [`Self::find`] gives.

@@ -14,6 +14,7 @@ mod find;
 mod paint;
 mod placement;
 mod rewrite;
+mod scan;
 mod stamp;
 mod symmetry;
 mod tile;
@@ -22,7 +23,6 @@ pub use cells::{Cell, Cells};
 pub(crate) use combine::Op;
 pub use components::Components;
 pub use placement::Placement;
-pub use symmetry::Symmetry;
 
 use num_bigint::BigInt;
 

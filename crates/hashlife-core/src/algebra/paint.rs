@@ -99,7 +99,7 @@ impl Painter {
             }
             editor.node(quad)?
         };
-        self.table.keep((id, level, edges), painted)
+        self.table.keep((id, level, edges), level, painted)
     }
 
     #[inline(never)]

@@ -99,7 +99,7 @@ impl<F: Fn(Tile) -> Result<Tile>> Rewriter<'_, F> {
             }
             editor.node(quad)?
         };
-        self.table.keep(id, rewritten)
+        self.table.keep(id, level, rewritten)
     }
 
     #[inline(never)]

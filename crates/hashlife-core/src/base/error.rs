@@ -22,6 +22,13 @@ pub enum Error {
         /// Whether the process's limit on its address space is what set it.
         is_ulimit: bool,
     },
+    /// A rule file's table is too large for the memory limit, once its variables and symmetries are spelled out.
+    #[error("the rule's table does not fit in the engine's memory limit of {}", size(*limit))]
+    #[non_exhaustive]
+    RuleTooLarge {
+        /// The limit, in bytes.
+        limit: u64,
+    },
     /// A coordinate or a number of generations is beyond 2^[`MAX_LEVEL`](crate::MAX_LEVEL).
     #[error("the pattern would be more than 2^{} cells across", crate::MAX_LEVEL)]
     TooLarge,
@@ -65,7 +72,7 @@ impl Error {
     /// The limit that was reached, if that is all that went wrong.
     pub fn stop(&self) -> Option<Stop> {
         match self {
-            Self::OutOfMemory { .. } => Some(Stop::MemoryLimit),
+            Self::OutOfMemory { .. } | Self::RuleTooLarge { .. } => Some(Stop::MemoryLimit),
             Self::Interrupted => Some(Stop::Cancelled),
             Self::TimeLimit => Some(Stop::TimeLimit),
             _ => None,

@@ -37,11 +37,13 @@ fn free_memory(read: impl Fn(&Path) -> Option<String>) -> Option<u64> {
     let machine = read(Path::new("/proc/meminfo"))?;
     let (total, mut free) = (field(&machine, "MemTotal:")? * 1024, field(&machine, "MemAvailable:")? * 1024);
     for line in read(Path::new("/proc/self/cgroup")).unwrap_or_default().lines() {
-        let (root, limit, usage, cache, group) = match line.splitn(3, ':').collect::<Vec<_>>()[..] {
-            [_, "", group] => ("/sys/fs/cgroup", "memory.max", "memory.current", "inactive_file", group),
+        let (root, limits, usage, cache, group) = match line.splitn(3, ':').collect::<Vec<_>>()[..] {
+            [_, "", group] => {
+                ("/sys/fs/cgroup", &["memory.max", "memory.high"][..], "memory.current", "inactive_file", group)
+            }
             [_, "memory", group] => (
                 "/sys/fs/cgroup/memory",
-                "memory.limit_in_bytes",
+                &["memory.limit_in_bytes"][..],
                 "memory.usage_in_bytes",
                 "total_inactive_file",
                 group,
@@ -50,9 +52,10 @@ fn free_memory(read: impl Fn(&Path) -> Option<String>) -> Option<u64> {
         };
         // A parent's limit binds too, and inside a container only the root is visible.
         for group in Path::new(group.trim_start_matches('/')).ancestors() {
-            let file = |name| read(&Path::new(root).join(group).join(name));
-            let number = |name| file(name)?.trim().parse::<u64>().ok();
-            if let Some(limit) = number(limit).filter(|&limit| limit < total) {
+            let file = |name: &str| read(&Path::new(root).join(group).join(name));
+            let number = |name: &str| file(name)?.trim().parse::<u64>().ok();
+            // Above `memory.high` a process is not killed, but slowed to a crawl.
+            if let Some(limit) = limits.iter().filter_map(|name| number(name)).min().filter(|&limit| limit < total) {
                 let reclaimable = file("memory.stat").and_then(|stat| field(&stat, cache)).unwrap_or(0);
                 let used = number(usage).unwrap_or(0).saturating_sub(reclaimable);
                 free = free.min(limit.saturating_sub(used));
@@ -109,6 +112,16 @@ mod tests {
             ("/sys/fs/cgroup/jobs/memory.stat", "anon 500\ninactive_file 200\n"),
         ];
         assert_eq!(free_given(&files), Some(500));
+    }
+
+    #[test]
+    fn a_cgroup_that_only_throttles_binds_too() {
+        let files = [
+            ("/proc/self/cgroup", "0::/\n"),
+            ("/sys/fs/cgroup/memory.max", "900\n"),
+            ("/sys/fs/cgroup/memory.high", "600\n"),
+        ];
+        assert_eq!(free_given(&files), Some(600));
     }
 
     #[test]

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::Result;
+use super::{Error, Result};
 
 /// A memory limit that parts can be borrowed from.
 pub(crate) trait Lender: Send + Sync {
@@ -13,6 +13,9 @@ pub(crate) trait Lender: Send + Sync {
     fn lend(&self, bytes: usize) -> Result<()>;
     fn repay(&self, bytes: usize);
     fn in_use(&self) -> u64;
+
+    /// The error for what does not fit.
+    fn refusal(&self) -> Error;
 }
 
 /// A part of a universe's memory limit that is set aside for the caller's own tables, until it is dropped.
@@ -42,6 +45,15 @@ impl Reservation {
     #[inline]
     pub fn cover(&mut self, bytes: usize) -> Result<()> {
         if bytes <= self.bytes { Ok(()) } else { self.grow(bytes) }
+    }
+
+    /// [`Self::cover`] for the holder of the store's writer, who cannot wait for memos to be given up.
+    pub(crate) fn cover_at_once(&mut self, bytes: usize) -> Result<()> {
+        match &self.lender {
+            Some(lender) if bytes > self.bytes && !lender.try_lend(bytes - self.bytes) => return Err(lender.refusal()),
+            _ => self.bytes = self.bytes.max(bytes),
+        }
+        Ok(())
     }
 
     #[cold]

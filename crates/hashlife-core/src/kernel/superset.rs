@@ -85,7 +85,7 @@ pub(super) fn update<V: Vector>(
             new.change(wheat[y] & around.of(pink, y), 18, 22);
             new.change(silver[y] & around.of(wheat, y), 20, 18);
             new.change(pink[y] & around.of(silver, y), 22, 20);
-            new.change(old.among([24]) & stirred, 24, 18);
+            new.change(old.among([24]) & (stirred | around.of(wheat, y)), 24, 18);
         }
         for bits in &mut new.0 {
             *bits = bits.and_not(cleared | born);

@@ -67,6 +67,8 @@ const NICKNAMES: &[(&str, &str)] = &[
     ("Stains", "B3678/S235678"),
     ("Vote", "B5678/S45678"),
     ("Walled Cities", "B45678/S2345"),
+    ("Conway--", "B3/S2-ei3"),
+    ("Conway++", "B3/S234c"),
     ("Just Friends", "B2-a/S12"),
     ("LeapLife", "B2n3/S23-q"),
     ("Salad", "B2i34c/S2-i3"),
@@ -98,9 +100,12 @@ const NICKNAMES: &[(&str, &str)] = &[
 const PROPER: [&str; 7] =
     ["LifeHistory", "LifeSuper", "LifeInvestigator", "WireWorld", "JvN29", "Nobili32", "Hutton32"];
 
-/// A name in lower case and without punctuation.
+/// A name in lower case and without the punctuation inside it. That at its ends counts: `Conway--` is not `Conway`.
 pub(super) fn letters(name: &str) -> impl Iterator<Item = char> {
-    name.chars().filter(|c| !" '’&-_".contains(*c)).map(|c| if c == '×' { 'x' } else { c.to_ascii_lowercase() })
+    let (name, is_mark) = (name.trim(), |c: char| " '’&-_".contains(c));
+    let inside = name.len() - name.trim_start_matches(is_mark).len()..name.trim_end_matches(is_mark).len();
+    let kept = name.char_indices().filter(move |&(at, c)| !(is_mark(c) && inside.contains(&at)));
+    kept.map(|(_, c)| if c == '×' { 'x' } else { c.to_ascii_lowercase() })
 }
 
 fn find(names: &[(&str, &'static str)], text: &str) -> Option<&'static str> {

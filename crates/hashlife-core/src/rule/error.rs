@@ -42,6 +42,9 @@ pub enum RuleError {
         /// What is wrong with it.
         cause: String,
     },
+    /// A rule file that may be sound, but needs more memory than it was given.
+    #[error(transparent)]
+    Limit(crate::Error),
 }
 
 impl RuleError {

@@ -50,7 +50,7 @@ impl Grid {
     }
 
     /// Whether opposite edges are joined without a twist or a shift.
-    pub(crate) fn is_plain_torus(&self) -> bool {
+    pub fn is_plain_torus(&self) -> bool {
         self.topology == Topology::Torus { shift: [0, 0] }
     }
 

@@ -13,6 +13,7 @@ mod hensel;
 mod map;
 mod names;
 mod notation;
+mod orientation;
 mod ranged;
 #[cfg(test)]
 mod tests;
@@ -27,6 +28,7 @@ pub use error::RuleError;
 pub(crate) use family::{Extension, Family};
 pub(crate) use file::{Function, RuleFile};
 pub use grid::Grid;
+pub use orientation::{Orientation, Symmetry};
 pub(crate) use ranged::{Counts, Ranged};
 pub(crate) use transitions::{CENTER, Transitions};
 pub use transitions::{Neighborhood, Tiling};
@@ -65,7 +67,12 @@ impl Rule {
 
     /// Reads the text of a Golly `.rule` file: `@RULE`, the first `@TABLE` or `@TREE`, `@COLORS` and `@NAMES`.
     pub fn from_rule_file(text: &str) -> Result<Self, RuleError> {
-        file::parse(text).map(Self::unbounded)
+        Self::from_rule_file_within(text, crate::default_memory_limit())
+    }
+
+    /// [`Self::from_rule_file`] in at most `memory` bytes, where the default is the [usual limit](crate::default_memory_limit).
+    pub fn from_rule_file_within(text: &str, memory: u64) -> Result<Self, RuleError> {
+        file::parse(text, memory).map(Self::unbounded)
     }
 
     /// The two-state rule in which a cell is next alive wherever `alive` says so, under its simplest name.
@@ -122,7 +129,12 @@ impl Rule {
 
     /// Whether a pattern's future depends on the parity of its generation.
     pub fn alternates(&self) -> bool {
-        matches!(self.family(), Family::Alternating(_)) || self.background(false) != self.background(true)
+        self.hides_its_phase() || self.background(false) != self.background(true)
+    }
+
+    /// Whether it is `A|B`. It then alternates, but unlike under B0 nothing in the cells shows which phase it is in.
+    pub fn hides_its_phase(&self) -> bool {
+        matches!(self.family(), Family::Alternating(_))
     }
 
     /// The number of states, from 2 to 256.

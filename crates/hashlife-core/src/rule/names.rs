@@ -153,7 +153,9 @@ pub(super) fn split_extension(text: &str) -> Option<(&str, &'static str, Extensi
 
 fn strip_suffix<'a>(text: &'a str, suffix: &str) -> Option<&'a str> {
     let (stem, end) = text.split_at_checked(text.len().checked_sub(suffix.len())?)?;
-    end.eq_ignore_ascii_case(suffix).then_some(stem)
+    // One mark only parts the two words, as in `Life-History`.
+    let parted = stem.strip_suffix(['-', '_']).filter(|stem| stem.ends_with(char::is_alphanumeric));
+    end.eq_ignore_ascii_case(suffix).then_some(parted.unwrap_or(stem))
 }
 
 /// The name of a family that other programs run and we do not.
@@ -163,7 +165,12 @@ fn unsupported_family(text: &str) -> Option<&'static str> {
     let commas = lower.matches(',').count();
     let is_written_in =
         |letters: &str| lower.chars().all(|c| c.is_ascii_digit() || "bs/".contains(c) || letters.contains(c));
+    // CAViewer puts a last part where a Generations rule has its states.
+    let last_part = lower.rsplit_once('/').filter(|(rest, _)| rest.contains('/') && rest.starts_with(['b', 'g']));
+    let last_part = last_part.map_or("", |(_, part)| part.trim_end_matches(|c: char| c.is_ascii_digit()));
     Some(match () {
+        _ if last_part == "d" => "deficient",
+        _ if ["nc", "nv", "nk", "nfe", "nfc", "nb"].contains(&last_part) => "higher-range non-totalistic",
         _ if lower.contains('/') && lower.contains('l') && is_written_in("xyzleiov") => "triangular B/S",
         _ if lower.starts_with("3d") && (lower.contains('/') || lower == "3d") => "3D",
         _ if (numbered("m") || lower.starts_with("ms,d")) && commas > 0 => "Margolus",

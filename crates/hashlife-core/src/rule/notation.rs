@@ -1,5 +1,6 @@
 //! Rule strings that spell out their transitions: B/S, Generations, `MAP` and Wolfram's numbers.
 
+use super::error::quoted;
 use super::transitions::{CENTER, Neighborhood, Transitions};
 use super::{hensel, map};
 
@@ -56,6 +57,9 @@ fn parse_wolfram(number: &str) -> Result<Spelled, String> {
 }
 
 fn parse_states(text: &str) -> Result<u16, String> {
+    if text.contains(|c: char| !c.is_ascii_digit()) {
+        return Err(format!("its last part, {}, is not a number of states", quoted(text)));
+    }
     text.parse().ok().filter(|n| (2..=256).contains(n)).ok_or_else(|| "the number of states must be 2 to 256".into())
 }
 

@@ -2,7 +2,9 @@
 
 mod auto;
 mod bounded;
+mod cycle;
 mod engine;
+mod period;
 #[cfg(test)]
 mod tests;
 
@@ -11,6 +13,9 @@ use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use num_bigint::{BigInt, BigUint};
+
+pub use cycle::{Cycle, CycleWatch};
+pub use period::{CycleFinder, prime_factors};
 
 use crate::base::scope;
 use crate::engine::{Stepper, Watch};
@@ -105,6 +110,11 @@ impl<'a> Runner<'a> {
     /// Goes on by `generations`, or until a limit stops it. It can be called again, and keeps what it has learnt.
     pub fn advance(&mut self, generations: impl Into<BigInt>) -> Result<Stop> {
         self.try_advance(generations.into()).map(|()| Stop::Done).or_else(|error| error.stop().ok_or(error))
+    }
+
+    /// [`Self::advance`] for a caller that needs the whole way: a limit is an error.
+    pub fn step(&mut self, generations: impl Into<BigInt>) -> Result<&Pattern> {
+        self.try_advance(generations.into()).map(|()| &self.pattern)
     }
 
     fn try_advance(&mut self, generations: BigInt) -> Result<()> {

@@ -155,6 +155,10 @@ impl Lender for Store {
         self.pool().lent -= bytes;
     }
 
+    fn refusal(&self) -> Error {
+        self.out_of_memory()
+    }
+
     fn in_use(&self) -> u64 {
         self.memory() as u64
     }

@@ -53,6 +53,10 @@ impl<'a> Editor<'a> {
         self.store.headroom()
     }
 
+    pub fn limit(&self) -> usize {
+        self.store.limit()
+    }
+
     /// The node with these children, which must all be of one level.
     pub fn node(&mut self, quad: Quad) -> Result<Id> {
         self.reserve(1, 0)?;
@@ -107,9 +111,13 @@ impl<'a> Editor<'a> {
         if level <= SHALLOW {
             return Ok(());
         }
-        let stack = self.stack.get_or_insert_with(|| Budget::new().within(self.universe).reservation());
-        // Making room takes the writer, which this has.
-        stack.cover((level - SHALLOW) as usize * BYTES_PER_LEVEL).map_err(|_| self.store.out_of_memory())
+        let unused = self.reservation();
+        self.stack.get_or_insert(unused).cover_at_once((level - SHALLOW) as usize * BYTES_PER_LEVEL)
+    }
+
+    /// For tables that outgrow the [headroom](Self::headroom).
+    pub fn reservation(&self) -> Reservation {
+        Budget::new().within(self.universe).reservation()
     }
 
     /// The same cells under a root of at least `level`.

@@ -15,6 +15,7 @@ mod square;
 mod universe;
 
 pub(crate) use cache::Cache;
+pub(crate) use cells::CellList;
 pub use digest::Digest;
 pub(crate) use editor::Editor;
 pub(crate) use leaves::Spread;

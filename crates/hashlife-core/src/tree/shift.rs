@@ -54,7 +54,7 @@ impl Editor<'_> {
             let (x, y) = (left + index % 2, top + index / 2);
             *part = deep(|| self.cut(window, [at(x, y), at(x + 1, y), at(x, y + 1), at(x + 1, y + 1)], level - 1))?;
         }
-        window.memo.keep(quad, self.node(parts)?)
+        window.memo.keep(quad, level, self.node(parts)?)
     }
 
     #[inline(never)]

@@ -89,6 +89,7 @@ impl<X: Extension> Evaluation<'_, X> {
         loop {
             let before = computed(workers);
             let pool = (before >= solo_work).then(|| universe.thread_pool()).flatten();
+            let pool = pool.as_deref();
             let is_wide = !workers[0].sharing.is_narrow || workers[1..].iter().any(|helper| helper.depth > 0);
             let started = (pool.is_some() && is_wide).then(Instant::now);
             let pool = pool.filter(|_| throttle.is_parallel());

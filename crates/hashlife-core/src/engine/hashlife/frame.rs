@@ -28,6 +28,8 @@ pub(crate) struct Op(pub u8);
 impl Op {
     /// A node's centre after the step.
     pub const PLAIN: Self = Self(0);
+    /// The centre of a node of four leaves one generation after an odd one. See [`Task::splits_phases`](super::Task).
+    pub const ODD: Self = Self(3);
 
     /// An entry depends only on entries of a lower rank, which is never 0.
     #[inline(always)]

@@ -35,6 +35,7 @@ pub(super) use worker::{Blocked, Extension, Worker};
 use super::Watch;
 use crate::base::{Engine, Result};
 use crate::kernel::Kernel;
+use crate::store::Id;
 use crate::tree::{Editor, Pattern, Universe};
 
 /// The generations that one superstep takes.
@@ -57,6 +58,14 @@ impl Step {
             Self::Few { generations, .. } => generations.into(),
             Self::Power(exponent) => BigUint::from(1u8) << exponent,
         }
+    }
+
+    /// What marks its memos. Labels 0 and 1 are never a step's.
+    fn label(self) -> Id {
+        Id::label(match self {
+            Self::Few { generations, odd } => 2 * u32::from(generations) + u32::from(odd),
+            Self::Power(exponent) => 64 + exponent,
+        })
     }
 
     /// Whether it ends at an odd generation, for a rule that alternates.

@@ -46,7 +46,7 @@ impl<W: World> Ramp<W> {
         let (rule, kernel_exponent) = (universe.rule(), Step::base_exponent(universe.kernel()));
         // Only the shortest steps can start from the odd phase of a background, so a single generation comes last.
         let alternates = rule.alternates();
-        if self.world.is_odd() || self.exponent == 0 || wanted.bits() == 1 || (alternates && kernel_exponent == 0) {
+        if self.world.is_odd() || self.exponent == 0 || wanted.bits() == 1 {
             return Step::Few { generations: 1, odd: self.world.is_odd() };
         }
         let low = (wanted.iter_u32_digits().next().unwrap_or(0) % (1 << kernel_exponent)) & !u32::from(alternates);

@@ -16,7 +16,7 @@
 //! its own frame's slots.
 
 use super::frame::Frame;
-use super::{Blocked, Context, Extension, Op, Stage, Task, Worker};
+use super::{Blocked, Context, Extension, Op, Stage, Step, Task, Worker};
 use crate::base::Level;
 use crate::kernel::Sheets;
 use crate::store::{Id, Quad, across, down, grown};
@@ -29,7 +29,11 @@ impl<X: Extension> Worker<X> {
         if !frame.gather(task.view) {
             return Err(Blocked::Waiting);
         }
-        if frame.op == Op::PLAIN { self.plain_turn(task) } else { X::turn(self, task) }?;
+        match frame.op {
+            Op::PLAIN => self.plain_turn(task),
+            Op::ODD => self.odd_turn(task),
+            _ => X::turn(self, task),
+        }?;
         self.pauses = 0;
         Ok(())
     }
@@ -42,7 +46,7 @@ impl<X: Extension> Worker<X> {
             Stage::START if level == task.base => {
                 task.room(0, next)?;
                 self.begin(task, next);
-                self.run_kernel(task);
+                self.run_kernel(task, task.odd);
                 self.finish_batch(task);
             }
             Stage::START if task.is_full(level) => {
@@ -71,6 +75,16 @@ impl<X: Extension> Worker<X> {
         Ok(())
     }
 
+    #[cold]
+    fn odd_turn<const SHARED: bool>(&mut self, task: &mut Context<'_, SHARED>) -> Result<(), Blocked> {
+        let next = self.next_batch(task);
+        task.room(0, next)?;
+        self.begin_on(task, next, true);
+        self.run_kernel(task, true);
+        self.finish_batch(task);
+        Ok(())
+    }
+
     /// Starts on the top frame's next `count` entries, and lists the children of their nodes in `quads`.
     #[inline(always)]
     pub fn begin(&mut self, task: &Task<'_>, count: usize) {
@@ -91,7 +105,7 @@ impl<X: Extension> Worker<X> {
         }
     }
 
-    fn run_kernel<const SHARED: bool>(&mut self, task: &mut Context<'_, SHARED>) {
+    fn run_kernel<const SHARED: bool>(&mut self, task: &mut Context<'_, SHARED>, odd: bool) {
         const GROUP: usize = Sheets::COUNT;
         let (view, batch) = (task.view, self.quads.len());
         self.quads.as_flattened().iter().for_each(|&leaf| view.prefetch_leaf(leaf));
@@ -99,7 +113,7 @@ impl<X: Extension> Worker<X> {
         for (quads, cells) in self.quads.chunks(GROUP).zip(cells.chunks_mut(GROUP * view.layout().words())) {
             let mut squares = [[&[][..]; 4]; GROUP];
             squares.iter_mut().zip(quads).for_each(|(square, quad)| *square = quad.map(|leaf| view.leaf(leaf)));
-            task.kernel.advance(&squares[..quads.len()], task.base_generations, task.odd, &mut self.sheets, cells);
+            task.kernel.advance(&squares[..quads.len()], task.base_generations, odd, &mut self.sheets, cells);
         }
         task.interner.leaves(cells, self.results.resize(batch));
         self.tally.kernels += batch as u64;
@@ -152,11 +166,13 @@ impl<X: Extension> Worker<X> {
     pub fn request_four<const SHARED: bool>(&mut self, task: &mut Context<'_, SHARED>, op: Op) {
         let level = self.frames[self.depth - 1].level - 1;
         self.list_four();
-        if !task.is_full(level) {
+        let is_odd = task.splits_phases && level == task.base;
+        if is_odd || !task.is_full(level) {
             self.list_to_slots(task);
-            task.memo_keys(&self.frames[self.depth - 1].slots, &mut self.keys);
+            let label = if is_odd { Step::Few { generations: 1, odd: true }.label() } else { task.label };
+            Task::memo_keys(&self.frames[self.depth - 1].slots, label, &mut self.keys);
         }
-        self.request(task, op, level, Stage::HAS_FOUR);
+        self.request(task, if is_odd { Op::ODD } else { op }, level, Stage::HAS_FOUR);
     }
 
     /// Lists the four squares that each node's nine slots form.

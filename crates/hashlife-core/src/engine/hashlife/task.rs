@@ -28,13 +28,16 @@ pub(crate) struct Task<'a> {
     pub base: Level,
     pub base_generations: usize,
     pub odd: bool,
+    /// Whether the rule alternates and the kernel takes only one generation. The level above the base then takes its
+    /// nine results in the even phase and its four in the odd one, and those four are memos.
+    pub splits_phases: bool,
     /// The highest level whose full step is no longer than this one.
     full: Level,
     /// The lowest level that takes [`TOP_BATCH`].
     top: Level,
     /// The largest batches that the memory limit allows on the [`LOW_LEVELS`] and above them.
     batches: [usize; 2],
-    /// Marks the memos of this step, where it is not a node's full one. Labels 0 and 1 are never a step's.
+    /// Marks the memos of this step, where it is not a node's full one.
     pub label: Id,
 }
 
@@ -43,9 +46,9 @@ impl<'a> Task<'a> {
     pub(super) fn new(universe: &'a Universe, step: Step, level: Level) -> Self {
         let (store, kernel) = (universe.store(), universe.kernel());
         let (base, base_exponent) = (store.layout().level() + 1, Step::base_exponent(kernel));
-        let (base_generations, odd, full, label) = match step {
-            Step::Few { generations, odd } => (generations.into(), odd, 0, 2 * u32::from(generations) + u32::from(odd)),
-            Step::Power(exponent) => (1 << base_exponent, false, base + exponent - base_exponent, 64 + exponent),
+        let (base_generations, odd, full) = match step {
+            Step::Few { generations, odd } => (generations.into(), odd, 0),
+            Step::Power(exponent) => (1 << base_exponent, false, base + exponent - base_exponent),
         };
         let top = if store.is_tight() { full.saturating_sub(4).max(base + 6) } else { Level::MAX };
         let entries = store.limit() / universe.threads() / BYTES_PER_ENTRY;
@@ -61,7 +64,8 @@ impl<'a> Task<'a> {
             full,
             top,
             batches,
-            label: Id::label(label),
+            label: step.label(),
+            splits_phases: universe.rule().alternates() && base_exponent == 0 && full > base,
         }
     }
 
@@ -87,9 +91,9 @@ impl<'a> Task<'a> {
         [node, Id::EMPTY, Id::EMPTY, if node.is_empty() { Id::EMPTY } else { label }]
     }
 
-    /// Fills `keys` with those of this step's memos about some nodes.
-    pub fn memo_keys(&self, nodes: &[Id], keys: &mut List<Quad>) {
-        keys.resize(nodes.len()).iter_mut().zip(nodes).for_each(|(key, &node)| *key = Self::memo_key(node, self.label));
+    /// Fills `keys` with those of the memos with a label about some nodes.
+    pub fn memo_keys(nodes: &[Id], label: Id, keys: &mut List<Quad>) {
+        keys.resize(nodes.len()).iter_mut().zip(nodes).for_each(|(key, &node)| *key = Self::memo_key(node, label));
     }
 }
 

@@ -99,6 +99,7 @@ impl Patches {
         let jobs = plan(universe, law, &self.patches, |pieces| self.memory.cover(kept + tree + pieces * PIECE_BYTES))?;
         let cells: usize = jobs.iter().map(|job| length(&job.area[0]) * length(&job.area[1])).sum();
         let pool = (jobs.len() > 1 && cells >= PARALLEL_CELLS).then(|| universe.thread_pool()).flatten();
+        let pool = pool.as_deref();
         let threads = pool.map_or(1, |pool| pool.current_num_threads().min(jobs.len()));
 
         let scratch = jobs.iter().map(|job| law.scratch(&job.area)).max().unwrap_or(0);

@@ -7,7 +7,7 @@ use super::PAIR;
 use super::ships::StepMerged;
 use super::survey::{IMPURE, Survey};
 use super::weave::{child_keys, is_split, split_key};
-use crate::engine::hashlife::{Blocked, Context, Extension, Op, Stage, Worker, overlapping};
+use crate::engine::hashlife::{Blocked, Context, Extension, Op, Stage, Task, Worker, overlapping};
 use crate::kernel::Sheets;
 use crate::store::{Id, List, Quad, grown};
 
@@ -122,7 +122,7 @@ impl Worker<Survey> {
             self.quads.extend_from_slice(self.results.fours());
             self.keys.clear();
         } else {
-            task.memo_keys(&self.results, &mut self.keys);
+            Task::memo_keys(&self.results, task.label, &mut self.keys);
         }
         self.request(task, Op::PLAIN, level, HAS_APART);
     }

@@ -2,7 +2,7 @@
 
 use super::PAIR;
 use super::survey::Survey;
-use crate::base::{MAX_LEVEL, deep};
+use crate::base::{Level, MAX_LEVEL, deep};
 use crate::engine::Watch;
 use crate::engine::hashlife::{Step, Tally, World, superstep};
 use crate::store::Held;
@@ -98,7 +98,7 @@ impl World for Weave {
 
     fn pattern(&self) -> Result<Pattern> {
         let [first, second] = self.universe.edit(|editor| {
-            let ids = layers(editor, self.root.id, &mut Cache::new(editor))?;
+            let ids = layers(editor, self.root.id, self.root.level, &mut Cache::new(editor))?;
             let [first, second] = ids.map(|id| editor.finish_anywhere(Tree { id, ..self.root }, false));
             Ok([first?, second?])
         })?;
@@ -114,7 +114,7 @@ fn children(editor: &mut Editor<'_>, pair: Id) -> Result<Quad> {
     Ok(quad)
 }
 
-fn layers(editor: &mut Editor<'_>, pair: Id, known: &mut Cache<Id, [Id; 2]>) -> Result<[Id; 2]> {
+fn layers(editor: &mut Editor<'_>, pair: Id, level: Level, known: &mut Cache<Id, [Id; 2]>) -> Result<[Id; 2]> {
     let key = editor.view().quad(pair);
     if pair.is_empty() || is_split(&key) {
         return Ok([key[0], key[1]]);
@@ -124,7 +124,7 @@ fn layers(editor: &mut Editor<'_>, pair: Id, known: &mut Cache<Id, [Id; 2]>) -> 
     }
     let (mut first, mut second) = (key, key);
     for at in 0..4 {
-        [first[at], second[at]] = deep(|| layers(editor, key[at], known))?;
+        [first[at], second[at]] = deep(|| layers(editor, key[at], level - 1, known))?;
     }
-    known.keep(pair, [editor.node(first)?, editor.node(second)?])
+    known.keep(pair, level, [editor.node(first)?, editor.node(second)?])
 }

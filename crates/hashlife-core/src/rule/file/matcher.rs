@@ -12,7 +12,7 @@ use super::{Block, Diagram};
 /// The index of a set of states.
 pub(super) type SetId = u32;
 
-/// How many words of case sets a compilation may work through. This bounds its time and its memory.
+/// How many words of case sets a compilation may work through. This bounds its time.
 const BUDGET: usize = 1 << 24;
 
 /// One transition with nothing left to expand: a set of states for each slot, and the result.
@@ -76,6 +76,11 @@ impl Matcher {
         Self { cells, states, words, accepting: Arc::new(accepting), loose, results }
     }
 
+    /// The most memory that a list of `cases`, as it grows, and their matcher take together.
+    pub(super) fn bytes_to_build(inputs: usize, states: usize, cases: usize) -> u64 {
+        (2 * cases * size_of::<Case>() + cases.div_ceil(64) * (inputs * states + 9) * 8 + cases) as u64
+    }
+
     pub(super) fn bytes(&self) -> usize {
         size_of_val(&self.accepting[..]) + size_of_val(&self.loose[..]) + self.results.len()
     }
@@ -120,8 +125,8 @@ impl Matcher {
         self.results[word * 64 + bits.trailing_zeros() as usize]
     }
 
-    /// The same function as a diagram, unless that would be too large.
-    pub(super) fn to_diagram(&self) -> Option<Diagram> {
+    /// The same function as a diagram, unless that takes too long, or more than `memory` bytes to make.
+    pub(super) fn to_diagram(&self, memory: u64) -> Option<Diagram> {
         let inputs = self.cells.len();
         let accepts_all = |word: usize, slot| match slot < inputs {
             true => (0..self.states).fold(!0, |all, state| all & self.accepting(slot, state)[word]),
@@ -135,6 +140,7 @@ impl Matcher {
             nodes: AHashMap::new(),
             entries: Vec::new(),
             budget: BUDGET,
+            memory,
         };
         let everything: Vec<_> = (0..self.words as u32).map(|word| Fit { word, taken: 0, cases: !0 }).collect();
         let root = compiler.node(0, &everything)?;
@@ -162,6 +168,7 @@ struct Compiler<'a> {
     nodes: AHashMap<Vec<u32>, u32>,
     entries: Vec<u32>,
     budget: usize,
+    memory: u64,
 }
 
 impl Compiler<'_> {
@@ -183,10 +190,14 @@ impl Compiler<'_> {
             self.narrow(cases, state, &mut remaining);
             children.push(self.node(input + 1, &remaining)?);
         }
+        let known = self.entries.len();
         let node = *self.nodes.entry(children).or_insert_with_key(|children| {
             self.entries.extend(children);
             (self.entries.len() - children.len()) as u32
         });
+        // A node's entries are in the list, which has an old copy while it grows, and in the key of its table.
+        let added = 128 + size_of_val(cases) + 12 * (self.entries.len() - known);
+        self.memory = self.memory.checked_sub(added as u64)?;
         self.compiled[input].insert(cases.into(), node);
         Some(node)
     }

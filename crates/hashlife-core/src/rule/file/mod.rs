@@ -109,7 +109,7 @@ impl Rule {
     }
 }
 
-pub(super) fn parse(text: &str) -> Result<Automaton, RuleError> {
+pub(super) fn parse(text: &str, memory: u64) -> Result<Automaton, RuleError> {
     let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
     let lines: Vec<Line> = (1..)
         .zip(text.lines().map(|line| line.split('#').next().unwrap_or("").trim()))
@@ -121,7 +121,7 @@ pub(super) fn parse(text: &str) -> Result<Automaton, RuleError> {
     let heading = |section: &[Line<'_>]| section[0].1.split_whitespace().next().unwrap_or("").to_owned();
     let (start, definition) = sections()
         .find_map(|section| match heading(section).as_str() {
-            "@TABLE" => Some((section[0].0, table::parse(section[0].0, &section[1..]))),
+            "@TABLE" => Some((section[0].0, table::parse(section[0].0, &section[1..], memory))),
             "@TREE" => Some((section[0].0, tree::parse(section[0].0, &section[1..]))),
             _ => None,
         })

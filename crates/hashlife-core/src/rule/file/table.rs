@@ -5,6 +5,7 @@ use ahash::AHashMap;
 use super::matcher::{Case, Matcher, SetId};
 use super::symmetry::{Shape, Symmetry};
 use super::{Definition, Function, Line, parse_number};
+use crate::base::Error;
 use crate::rule::RuleError;
 use crate::rule::error::quoted;
 
@@ -21,12 +22,18 @@ struct Parser<'a> {
     sets: Vec<Vec<u8>>,
     set_ids: AHashMap<Vec<u8>, SetId>,
     cases: Vec<Case>,
+    /// The bytes that it may take, and whether it has been found to need more.
+    memory: u64,
+    is_too_large: bool,
 }
 
-pub(super) fn parse(heading: usize, lines: &[Line]) -> Result<Definition, RuleError> {
-    let mut table = Parser::default();
+pub(super) fn parse(heading: usize, lines: &[Line], memory: u64) -> Result<Definition, RuleError> {
+    let mut table = Parser { memory, ..Parser::default() };
     for &(number, line) in lines {
         table.read(line).map_err(|cause| RuleError::at(number, cause))?;
+        if table.is_too_large {
+            return Err(RuleError::Limit(Error::RuleTooLarge { limit: memory }));
+        }
     }
     table.finish().map_err(|cause| RuleError::at(heading, cause))
 }
@@ -130,7 +137,7 @@ impl<'a> Parser<'a> {
     }
 
     fn add_transition(&mut self, line: &str) -> Result<(), String> {
-        let (_, shape, symmetry) = self.header()?;
+        let (states, shape, symmetry) = self.header()?;
         let inputs = shape.cells.len();
         let terms = self.terms(line, inputs + 1);
         if terms.len() != inputs + 1 {
@@ -164,6 +171,10 @@ impl<'a> Parser<'a> {
             if self.cases.len() > MOST_CASES {
                 return Err(too_many());
             }
+            self.is_too_large = Matcher::bytes_to_build(inputs, states, self.cases.len()) > self.memory;
+            if self.is_too_large {
+                break;
+            }
         }
         Ok(())
     }
@@ -178,7 +189,10 @@ impl<'a> Parser<'a> {
             self.cases.push(Case::new(center, &anything, state));
         }
         let matcher = Matcher::new(shape.cells, states, &self.sets, &self.cases);
-        let function = matcher.to_diagram().map_or(Function::Matcher(matcher), Function::Diagram);
+        drop(self.cases);
+        let function = matcher
+            .to_diagram(self.memory.saturating_sub(matcher.bytes() as u64))
+            .map_or(Function::Matcher(matcher), Function::Diagram);
         Ok(Definition { states: states as u16, neighborhood: shape.neighborhood, function })
     }
 }

@@ -1,4 +1,4 @@
-//! The notations for higher ranges: MCell's, HROT, Kellie Evans's five numbers, and Catagolue's.
+//! The notations for higher ranges: MCell's, HROT, Kellie Evans's five numbers, and Catagolue's two.
 
 use std::ops::RangeInclusive;
 
@@ -12,6 +12,9 @@ const FORM: &str = "expected a rule such as R5,C0,M1,S34..58,B34..45,NM or R2,C2
 /// The rule with Golly's spelling of it, or `None` if the text is in none of these notations.
 pub(in crate::rule) fn parse(text: &str) -> Option<Result<(String, Ranged), String>> {
     let text = text.split_whitespace().collect::<String>().to_ascii_uppercase();
+    if let Some(rule) = parse_hexadecimal(&text) {
+        return Some(rule);
+    }
     let numbers: Vec<_> = text.split(|c: char| !c.is_ascii_digit()).collect();
     let mcell = |states, range, birth: [&str; 2], survival: [&str; 2]| {
         parse_fields(&format!("R{range},C{states},M1,S{},B{},NM", survival.join(".."), birth.join("..")))
@@ -25,6 +28,28 @@ pub(in crate::rule) fn parse(text: &str) -> Option<Result<(String, Ranged), Stri
         (letters, _) if letters.starts_with("R,") => parse_fields(&text),
         _ => return None,
     })
+}
+
+/// Catagolue's `r2b000030s0000f8`, or `g4r2…` with 4 states. Each half has a bit for every count from 1 up, and a last
+/// `z` means survival on 0.
+fn parse_hexadecimal(text: &str) -> Option<Result<(String, Ranged), String>> {
+    let (states, text) = text.split_once('R')?;
+    let states = if states.is_empty() { "2" } else { states.strip_prefix('G')? };
+    let (range, text) = text.split_once('B')?;
+    let (text, zero) = text.strip_suffix('Z').map_or((text, ""), |text| (text, "0"));
+    let (birth, survival) = text.split_once('S')?;
+    let digits = range.parse::<u16>().ok().map(|range| usize::from(range) * (usize::from(range) + 1))?;
+    let [birth, survival] = [birth, survival].map(hexadecimal);
+    let (_, birth, survival) = (states.parse::<u16>().ok()?, birth.ok()?, survival.ok()?);
+    if birth.len() != digits || survival.len() != digits {
+        return Some(Err(format!("at range {range}, birth and survival have {digits} hexadecimal digits each")));
+    }
+    let list = |half: &[u8]| -> String {
+        let bits = half.iter().rev().flat_map(|digit| (0..4).map(move |bit| digit >> bit & 1 == 1));
+        (1..).zip(bits).filter(|entry| entry.1).map(|(count, _)| format!(",{count}")).collect()
+    };
+
+    Some(parse_fields(&format!("R{range},C{states},S{zero}{},B{}", list(&survival), list(&birth))))
 }
 
 fn parse_fields(text: &str) -> Result<(String, Ranged), String> {

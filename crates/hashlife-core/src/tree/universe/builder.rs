@@ -1,6 +1,6 @@
 //! The settings of a new universe.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use super::{Shared, Universe, cores};
 use crate::base::Budget;
@@ -71,7 +71,7 @@ impl UniverseBuilder {
             populations: Default::default(),
             counters: Default::default(),
             threads: threads.min(affordable),
-            pool: OnceLock::new(),
+            pool: Default::default(),
         })))
     }
 }

@@ -1,17 +1,20 @@
 //! A rule with the store and the threads that its patterns share.
 
 mod builder;
+mod pool;
 mod stats;
 
 use std::fmt;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use num_bigint::BigInt;
 
 pub use builder::UniverseBuilder;
+use pool::{Pool, cores};
 pub(crate) use stats::Counters;
 pub use stats::Stats;
 
+use super::cells::CellList;
 use super::population::Populations;
 use super::{Editor, Pattern, Tree};
 use crate::base::{Budget, Error, Reservation, Result};
@@ -45,7 +48,7 @@ struct Shared {
     populations: Populations,
     counters: Counters,
     threads: usize,
-    pool: OnceLock<Option<rayon::ThreadPool>>,
+    pool: Pool,
 }
 
 impl Universe {
@@ -87,13 +90,15 @@ impl Universe {
         &self,
         cells: impl IntoIterator<Item = (X, Y, u8)>,
     ) -> Result<Pattern> {
-        let cells: Vec<_> = cells.into_iter().map(|(x, y, state)| (x.into(), y.into(), state)).collect();
-        let states = self.rule().states();
-        if let Some(&(_, _, state)) = cells.iter().find(|cell| u16::from(cell.2) >= states) {
-            return Err(Error::State { state, states });
+        let (mut list, states) = (CellList::default(), self.rule().states());
+        for (x, y, state) in cells {
+            if u16::from(state) >= states {
+                return Err(Error::State { state, states });
+            }
+            list.push(x.into(), y.into(), state);
         }
         self.edit(|editor| {
-            let tree = editor.tree_of_cells(&cells)?;
+            let tree = editor.tree_of_cells(&list)?;
             editor.finish(tree, false)
         })
     }
@@ -130,20 +135,11 @@ impl Universe {
         self.0.threads
     }
 
-    /// The threads, which start on first use, and are no more than the cores that we may use. `None` if that is one, or
-    /// if the system refuses more.
-    pub(crate) fn thread_pool(&self) -> Option<&rayon::ThreadPool> {
-        let start = || {
-            let threads = self.0.threads.min(cores());
-            rayon::ThreadPoolBuilder::new().num_threads(threads).build().ok().filter(|_| threads > 1)
-        };
+    /// The threads, or `None` if the work is to stay on the calling one.
+    pub(crate) fn thread_pool(&self) -> Option<Arc<rayon::ThreadPool>> {
         // A thread of another pool would run that pool's jobs while it waits for ours, and one of them may wait for the
         // lock that it holds.
-        if self.0.threads > 1 && rayon::current_thread_index().is_none() {
-            self.0.pool.get_or_init(start).as_ref()
-        } else {
-            None
-        }
+        (self.0.threads > 1 && rayon::current_thread_index().is_none()).then(|| self.0.pool.get(self.0.threads))?
     }
 
     pub(crate) fn address(&self) -> usize {
@@ -156,11 +152,6 @@ impl Budget {
     pub fn within(self, universe: &Universe) -> Self {
         self.lent_by(universe.0.store.clone())
     }
-}
-
-fn cores() -> usize {
-    // The crate's own tests need more threads than a small machine has cores.
-    if cfg!(test) { 8 } else { std::thread::available_parallelism().map_or(1, usize::from) }
 }
 
 /// Two handles are equal when they are clones of one another.

@@ -4,16 +4,14 @@
 //! as long as nothing can reach one. Otherwise it is a run on tiles, which join the edges. A grid has only so many
 //! patterns, so the run looks out for one that has come before, and then skips whole cycles.
 
-mod cycle;
-
 use num_bigint::{BigInt, BigUint};
 
+use super::{Cycle, CycleWatch};
 use crate::base::{Engine, Result};
 use crate::engine::ranged::Patches;
 use crate::engine::tiles::Tiles;
 use crate::engine::{Stepper, Watch};
 use crate::tree::Pattern;
-use cycle::{Cycle, CycleFinder};
 
 /// With fewer generations than this before an edge is in reach, a run on the plane is not worth starting.
 const LEAST_CLEARANCE: u64 = 256;
@@ -30,7 +28,7 @@ pub(super) struct Bounded {
     /// The generations stepped, which leaves out those skipped.
     generation: BigUint,
     /// It sees the start of each leg, until there is a cycle.
-    finder: CycleFinder,
+    finder: CycleWatch,
     cycle: Option<Cycle>,
 }
 
@@ -86,8 +84,8 @@ impl Bounded {
     fn skip_cycles(&mut self, wanted: &BigUint) -> Result<Option<BigUint>> {
         let Some(cycle) = self.cycle.as_ref().filter(|cycle| cycle.period <= *wanted) else { return Ok(None) };
         let (count, skipped) = (BigInt::from(wanted / &cycle.period), wanted - wanted % &cycle.period);
-        if cycle.drift != [BigInt::ZERO; 2] {
-            let [dx, dy] = cycle.drift.each_ref().map(|drift| drift * &count);
+        if cycle.moves() {
+            let (dx, dy) = (&cycle.shift.0 * &count, &cycle.shift.1 * &count);
             (self.leg, self.remaining) = (Leg::Rest(self.pattern()?.translate(dx, dy)?), BigUint::ZERO);
         }
         Ok(Some(skipped))
