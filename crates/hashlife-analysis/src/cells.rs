@@ -1,6 +1,6 @@
 //! Patterns as plain sorted lists of cells, for the work that is done on objects small enough to list.
 
-use hashlife_core::{Pattern, RowBuilder, Rule, Square, Tiling, Universe};
+use hashlife_core::{Orientation, Pattern, RowBuilder, Rule, Square, Tiling, Universe};
 use rustc_hash::FxHashMap;
 
 use crate::groups::Groups;
@@ -170,6 +170,13 @@ impl Cells {
 
     pub fn mapped(&self, map: impl Fn(Point) -> Point) -> Self {
         self.iter().map(|(at, state)| (map(at), state)).collect()
+    }
+
+    pub fn turned(&self, orientation: Orientation) -> Self {
+        self.mapped(|at| {
+            let (x, y) = orientation.apply((at.x, at.y));
+            Point::new(x, y)
+        })
     }
 
     /// The shift that takes these cells onto `other`, if one does.

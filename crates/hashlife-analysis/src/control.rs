@@ -2,8 +2,13 @@
 
 use std::time::Duration;
 
-use hashlife_core::{BigUint, Budget, CancelToken, Engine, Pattern, Reservation, Runner, Stop, Universe};
+use hashlife_core::{
+    BigUint, Budget, CancelToken, Cycle, CycleFinder, Engine, Pattern, Reservation, Runner, Stop, Universe,
+};
 
+use num_traits::ToPrimitive;
+
+use crate::cells::Point;
 use crate::{Error, Result};
 
 /// The engine and the [`Budget`] of an analysis. Memory and threads are the universe's.
@@ -91,6 +96,18 @@ impl Control {
         let first = generation.into();
         let runner = Runner::new(pattern).engine(self.engine).budget(&self.budget.starting_at(first.clone()));
         Cursor { runner, generation: first.clone(), first, control: self.clone() }
+    }
+
+    pub(crate) fn cycles(&self) -> CycleFinder {
+        CycleFinder::new().engine(self.engine).budget(&self.budget)
+    }
+
+    /// The period of a pattern and how far it moves in it, if that is at most `generations`.
+    pub(crate) fn first_return(&self, pattern: &Pattern, generations: usize) -> Result<Option<(usize, Point)>> {
+        let cycle = self.memoized().cycles().first_return(pattern, generations as u64)?;
+        let in_words =
+            |Cycle { period, shift: (dx, dy) }| Some((period.to_usize()?, Point::new(dx.to_i64()?, dy.to_i64()?)));
+        Ok(cycle.and_then(in_words))
     }
 
     pub(crate) fn advance(&self, pattern: &Pattern, generations: impl Into<BigUint>) -> Result<Pattern> {

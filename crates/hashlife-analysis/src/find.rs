@@ -1,12 +1,12 @@
 //! Finds an object in a pattern, in all its orientations and phases.
 
 use ahash::AHashSet;
-use hashlife_core::{BigInt, BigUint, Grid, Pattern, Rect, Rule, Symmetry, Tiling, Universe};
+use hashlife_core::{BigInt, BigUint, Grid, Pattern, Rect, Tiling, Universe};
 use serde::Serialize;
 
-use crate::cells::{Cells, Point};
+use crate::cells::Cells;
 use crate::control::Control;
-use crate::{Error, Result, json, period};
+use crate::{Error, Result, json};
 
 /// A needle that does not repeat within this many generations is taken as it is.
 const LONGEST_PERIOD: usize = 1024;
@@ -42,7 +42,7 @@ pub struct Match {
     /// The top edge.
     #[serde(serialize_with = "json::text")]
     pub y: BigInt,
-    /// The name of a [`Symmetry`]. On hexagons it is `rotate60` and so on, or `transpose` and then such a rotation,
+    /// The name of a [`Symmetry`](hashlife_core::Symmetry). On hexagons it is `rotate60` and so on, or `transpose` and then such a rotation,
     /// as in `transpose-rotate60`.
     pub symmetry: String,
     /// The generations that the needle has advanced.
@@ -125,12 +125,12 @@ impl Finder {
         let needle = needle.to_universe(&plane)?.normalized()?;
         let period = match self.phases {
             Some(_) => None,
-            None => period::first_return(&needle, LONGEST_PERIOD, control)?.map(|motion| motion.0),
+            None => control.first_return(&needle, LONGEST_PERIOD)?.map(|motion| motion.0),
         };
         let phases = self.phases.or(period).unwrap_or(1);
 
         let (mut cursor, mut memory) = (control.memoized().cursor(&needle, 0u8), control.reserve(0)?);
-        let (mut shapes, mut bytes, orientations) = (Vec::new(), 0usize, named_orientations(rule));
+        let (mut shapes, mut bytes, orientations) = (Vec::new(), 0usize, rule.tiling().orientations());
         for phase in 0..phases {
             let now = cursor.seek(&phase.into())?;
             let cells = usize::try_from(now.population()).unwrap_or(usize::MAX);
@@ -147,23 +147,22 @@ impl Finder {
         let unrolled = unrolled(pattern, margin.saturating_mul(2), &plane)?;
 
         let (mut forms, mut seen) = (Vec::new(), AHashSet::new());
-        for (symmetry, first, sixths) in orientations {
+        for orientation in orientations {
             for (phase, cells) in &shapes {
                 control.poll(None)?;
-                let turn = |at: Point| (0..sixths).fold(first.apply((at.x, at.y)), |(x, y), _| (x - y, x));
-                let shape = cells.mapped(|at| Point::new(turn(at).0, turn(at).1)).normalized();
+                let shape = cells.turned(orientation).normalized();
                 if !seen.insert(shape.clone()) {
                     continue;
                 }
-                // About its middle, it stays on a bounded grid if it fits there at all.
-                let size = shape.corners().1;
-                let corner = Point::new(-(size.x + 1) / 2, -(size.y + 1) / 2);
+                // With a cell at the origin, every offset is a place on the grid.
+                let corner = -shape.nth(0).0;
                 let shape = shape.shifted(corner).to_pattern(&plane)?;
                 let offsets = match &unrolled {
                     Some((copies, torus)) => copies.find(&shape, &self.surround(&shape)?)?.crop(torus)?,
                     None => pattern.find(&shape, &self.surround(&shape)?)?,
                 };
-                let form = Match { x: corner.x.into(), y: corner.y.into(), symmetry: symmetry.clone(), phase: *phase };
+                let form =
+                    Match { x: corner.x.into(), y: corner.y.into(), symmetry: orientation.to_string(), phase: *phase };
                 forms.extend((!offsets.is_empty()).then_some((form, offsets)));
             }
         }
@@ -205,7 +204,7 @@ fn unrolled(pattern: &Pattern, margin: u64, plane: &Universe) -> Result<Option<(
         && grown.y() + BigInt::from(grown.height().clone()) <= &top + BigInt::from(rows.clone());
     if is_inside || Grid::plane(width, height) == Ok(grid) {
         return Ok(None);
-    } else if Grid::torus(width, height) != Ok(grid) {
+    } else if !grid.is_plain_torus() {
         return Err(Error::Invalid("objects cannot be searched for near an edge that has a twist or a shift".into()));
     }
     let mut copies = pattern.to_universe(plane)?;
@@ -221,20 +220,4 @@ fn live_cells(pattern: &Pattern) -> Result<Pattern> {
     let rule = pattern.universe().rule();
     let has_marks = rule.without_history().is_some();
     Ok(pattern.map_states(|state| if has_marks { rule.is_live(state).into() } else { state })?)
-}
-
-/// The ways to turn a shape on the rule's grid: each one's name, a symmetry, and the sixths of a turn that follow it.
-fn named_orientations(rule: &Rule) -> Vec<(String, Symmetry, u32)> {
-    if rule.tiling() != Tiling::Hexagonal {
-        return Symmetry::ALL.map(|symmetry| (symmetry.to_string(), symmetry, 0)).into();
-    }
-    let named = |first: Symmetry, sixths: u32| match (first, sixths * 60) {
-        (_, 0) => (first.to_string(), first, 0),
-        (Symmetry::Identity, degrees) => (format!("rotate{degrees}"), first, sixths),
-        (_, degrees) => (format!("{first}-rotate{degrees}"), first, sixths),
-    };
-    [Symmetry::Identity, Symmetry::Transpose]
-        .into_iter()
-        .flat_map(|first| (0..6).map(move |n| named(first, n)))
-        .collect()
 }

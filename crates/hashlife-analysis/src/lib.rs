@@ -21,7 +21,6 @@ mod groups;
 mod growth;
 mod json;
 mod live;
-mod period;
 mod period_map;
 pub mod search;
 mod until;

@@ -98,7 +98,7 @@ pub(crate) fn cell_periods(orbit: &Orbit, control: &Control) -> Result<Vec<(Poin
     points.sort_unstable();
     points.dedup();
     let (whole, mut periods) = (orbit.period(), vec![orbit.period(); points.len()]);
-    for prime in crate::period::prime_factors(whole.into()).iter().filter_map(|factor| usize::try_from(factor).ok()) {
+    for prime in hashlife_core::prime_factors(whole.into()).iter().filter_map(|factor| usize::try_from(factor).ok()) {
         // A cell's period loses this prime once for each time that the whole period can, and still be one of the cell's.
         let mut lag = whole;
         while lag.is_multiple_of(prime) {

@@ -196,7 +196,7 @@ impl<'a> Until<'a> {
                 let meeting = parts.meeting.map(|meeting| BigUint::from(meeting as u64));
                 // The first generation that is not ruled out, if the parts never meet.
                 let first = match (parts.law(&control)?, parts.population_bounds()) {
-                    (Some(law), _) => law.first_passing(&now, &passes),
+                    (Some(law), _) => law.first_passing(&now, (&threshold, sign), control.limits())?,
                     (None, (least, most)) => {
                         (passes(least.into()) || most.map_or(sign > 0, |most| passes(most.into()))).then(|| now.clone())
                     }
@@ -217,7 +217,8 @@ impl<'a> Until<'a> {
                         .unwrap_or(Outcome::Never));
                 }
                 Some(Fate::SeemsToGrow(law)) => {
-                    let Some(first) = law.first_passing(cursor.generation(), &passes) else {
+                    let Some(first) = law.first_passing(cursor.generation(), (&threshold, sign), control.limits())?
+                    else {
                         return Ok(Outcome::Undecided);
                     };
                     if first <= cursor.generation() + Inquiry::new(&start, &control).affordable(cursor.pattern(), NEAR)

@@ -15,6 +15,9 @@ use crate::progress::Bar;
 use crate::status::{Failure, Result, Status};
 use crate::{interrupt, output};
 
+/// The `stop` of a run that ended because its checkpoint could not be saved.
+const UNSAVED: &str = "checkpoint-failed";
+
 /// A run to be made.
 pub struct Run<'a> {
     pub limits: &'a Limits,
@@ -96,8 +99,10 @@ impl Run<'_> {
         let engine = runner.engine_in_use();
         // Saving needs the memory that the engine's own state holds.
         drop(runner);
-        let unsaved = unsaved.take().or_else(|| self.save(&file.pattern, file.generation.clone()).err());
-        Ok(Ending { file, stop: stop.name(), proved: None, status: stop.into(), engine, unsaved })
+        let unsaved = unsaved.take();
+        let name = if unsaved.is_some() { UNSAVED } else { stop.name() };
+        let unsaved = unsaved.or_else(|| self.save(&file.pattern, file.generation.clone()).err());
+        Ok(Ending { file, stop: name, proved: None, status: stop.into(), engine, unsaved })
     }
 
     /// Only generations that the search has cleared go into the checkpoint: it may have looked further ahead.
@@ -120,6 +125,7 @@ impl Run<'_> {
         let (bar, universe) = (bar.clone(), file.pattern.universe().clone());
         let control = self.limits.control().on_progress(move |done| bar.advanced(done, Some(universe.stats().memory)));
         let reached = until.run(&file.pattern, &control)?;
+        let was_stopped = unsaved.is_some();
         let unsaved = unsaved.or_else(|| cleared.and_then(|(pattern, at)| self.save(&pattern, at).err()));
         file.pattern = reached.pattern;
         file.generation += reached.generations;
@@ -127,6 +133,7 @@ impl Run<'_> {
             Outcome::Met => (condition.name(), Status::Done),
             Outcome::Never => ("never", Status::No),
             Outcome::Undecided => ("undecided", Status::Stopped),
+            Outcome::Stopped(Stop::Cancelled) if was_stopped => (UNSAVED, Status::BadInput),
             Outcome::Stopped(stop) => (stop.name(), stop.into()),
             _ => (Stop::Done.name(), Status::Done),
         };

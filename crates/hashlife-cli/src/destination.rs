@@ -1,5 +1,6 @@
 //! Where a result is to be written: a file, or standard output. A reader that has gone, as in `| head`, is no failure.
 
+use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
@@ -104,6 +105,40 @@ pub fn write_bytes(path: &Path, bytes: &[u8]) -> Result<()> {
 pub fn stream(path: &Path) -> Result<Box<dyn Write + Send>> {
     match is_stdout(path) {
         true => Ok(Box::new(output::Stdout)),
-        false => Ok(Box::new(output::Pipe(hashlife_io::create_streamed(path)?))),
+        false if hashlife_io::is_stream(path) => Ok(Box::new(output::Pipe(hashlife_io::create_streamed(path)?))),
+        false => {
+            check_writable(path)?;
+            Ok(Box::new(WholeRows { file: hashlife_io::create_streamed(path)?, written: 0, whole: 0, failure: None }))
+        }
+    }
+}
+
+/// A file that is cut back to its last whole line when a write fails, and takes nothing after that.
+struct WholeRows {
+    file: File,
+    /// The bytes so far, and those up to the end of the last line.
+    written: u64,
+    whole: u64,
+    failure: Option<io::ErrorKind>,
+}
+
+impl Write for WholeRows {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.failure.map_or(Ok(()), Err)?;
+        let count = self.file.write(bytes).inspect_err(|error| {
+            if error.kind() != io::ErrorKind::Interrupted {
+                self.failure = Some(error.kind());
+                let _ = self.file.set_len(self.whole);
+            }
+        })?;
+        if let Some(end) = bytes[..count].iter().rposition(|&byte| byte == b'\n') {
+            self.whole = self.written + end as u64 + 1;
+        }
+        self.written += count as u64;
+        Ok(count)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.file.flush()
     }
 }

@@ -50,7 +50,10 @@ pub fn estimate(estimate: &Estimate) -> Table {
     };
     let mut table = Table::new().row("estimate", class);
     match &estimate.formula {
-        Some(formula) => table.push("best fit", format_args!("{formula}, to within {:.2}%", 100.0 * estimate.error)),
+        Some(formula) => table.push(
+            "best fit",
+            format_args!("{formula}, to within {:.2}%", (1e4 * estimate.error).ceil().max(1.0) / 100.0),
+        ),
         None => table.push("peaks", format_args!("grow like t^{}", estimate.exponent)),
     }
     let (from, to) = (short(&estimate.from), short(&estimate.to));

@@ -8,6 +8,7 @@ mod commands;
 mod condition;
 mod destination;
 mod edits;
+mod files;
 mod findings;
 mod interrupt;
 mod memory;

@@ -13,7 +13,7 @@ use hashlife_core::{BigUint, Engine, InstructionSet, Pattern, Rule, Runner, Univ
 use hashlife_io::{Format, PatternFile, Reader};
 
 use crate::status::{Failure, Result};
-use crate::{interrupt, memory, numbers, output, values};
+use crate::{files, interrupt, memory, numbers, output, values};
 
 /// The name of standard input in messages.
 pub const STDIN: &str = "standard input";
@@ -91,7 +91,10 @@ impl Input {
     fn rule_finder(&self) -> Result<Reader> {
         match self.rule_dir.iter().find(|dir| !dir.is_dir()) {
             Some(dir) => Err(Failure::new(format_args!("--rule-dir {}: no such directory", dir.display()))),
-            None => Ok(self.rule_dir.iter().fold(Reader::new(), Reader::rule_dir)),
+            None => {
+                let reader = files::outputs().iter().fold(Reader::new(), Reader::output);
+                Ok(self.rule_dir.iter().fold(reader.memory_limit(self.resources.engine_memory()?), Reader::rule_dir))
+            }
         }
     }
 }

@@ -12,7 +12,7 @@
 //! # Ok::<(), hashlife_io::Error>(())
 //! ```
 
-use hashlife_core::{Pattern, Rule, Tiling, Universe};
+use hashlife_core::{Cycle, CycleFinder, Orientation, Pattern, Rule, Universe};
 
 use crate::error::quoted;
 use crate::input::strip_prefix_any_case;
@@ -158,28 +158,8 @@ fn strips(cells: &[(i64, i64)], (left, top): (i64, i64)) -> String {
     code
 }
 
-/// The [`wechsler`] format in the orientation that Catagolue picks: the shortest, and then the first in the alphabet.
-pub fn least_wechsler(cells: &[(i64, i64)]) -> String {
-    let turned = |orientation| wechsler(&cells.iter().map(|&at| turn(orientation, at)).collect::<Vec<_>>());
-    orientations(Tiling::Square).map(turned).min_by(|a, b| (a.len(), a).cmp(&(b.len(), b))).unwrap_or_default()
-}
-
-/// The images of the unit steps along x and y.
-type Orientation = [(i64, i64); 2];
-
-fn turn([a, b]: Orientation, (x, y): (i64, i64)) -> (i64, i64) {
-    let along = |a: i64, b: i64| a.wrapping_mul(x).wrapping_add(b.wrapping_mul(y));
-    (along(a.0, b.0), along(a.1, b.1))
-}
-
-fn orientations(tiling: Tiling) -> impl Iterator<Item = Orientation> {
-    let (rotation, turns) = if tiling == Tiling::Hexagonal { ([(1, 1), (-1, 0)], 6) } else { ([(0, 1), (-1, 0)], 4) };
-    let rotations =
-        std::iter::successors(Some([(1, 0), (0, 1)]), move |axes| Some(axes.map(|axis| turn(rotation, axis))));
-    rotations.take(turns).flat_map(|[x, y]| [[x, y], [y, x]])
-}
-
-/// The apgcode of an object that is known to come back after `period` generations, moved by `shift`.
+/// What follows the underscore in the apgcode of an object that is known to come back after `period` generations,
+/// moved by `shift`.
 ///
 /// It is the least over `phases`, which are lists of (x, y, state) in even generations, and over the orientations in
 /// which the object works. Without phases there is none.
@@ -188,17 +168,17 @@ pub fn of_phases(
     (period, shift): (usize, (i64, i64)),
     universe: &Universe,
 ) -> hashlife_core::Result<Option<String>> {
-    let turned = |cells: &[(i64, i64, u8)], orientation| -> Vec<_> {
-        cells.iter().map(|&(x, y, state)| (turn(orientation, (x, y)), state)).collect()
+    let turned = |cells: &[(i64, i64, u8)], orientation: Orientation| -> Vec<_> {
+        cells.iter().map(|&(x, y, state)| (orientation.apply((x, y)), state)).collect()
     };
     let mut phases = phases.into_iter().peekable();
     let Some(first) = phases.peek() else { return Ok(None) };
-    let (mut working, population) = (Vec::new(), first.len());
-    for orientation in orientations(universe.rule().tiling()) {
+    let mut working = Vec::new();
+    for orientation in universe.rule().tiling().orientations() {
         let works = || {
             let cells = universe
                 .pattern_with_states(turned(first, orientation).into_iter().map(|((x, y), state)| (x, y, state)))?;
-            let (dx, dy) = turn(orientation, shift);
+            let (dx, dy) = orientation.apply(shift);
             hashlife_core::Result::Ok(cells.advance(period)? == cells.translate(dx, dy)?)
         };
         if (!working.is_empty() && universe.rule().is_isotropic()) || works()? {
@@ -215,7 +195,7 @@ pub fn of_phases(
     };
     let codes = phases
         .filter_map(|cells| working.iter().map(|&to| layered(turned(&cells, to))).map(|code| (code.len(), code)).min());
-    Ok(codes.min().map(|(_, code)| format!("x{}_{code}", kind(period, shift, population))))
+    Ok(codes.min().map(|(_, code)| code))
 }
 
 /// What follows the `x` or `ov_` of a code: `s` and the population, or `p` or `q` and the period.
@@ -234,31 +214,33 @@ pub fn encode(pattern: &Pattern) -> Result<String> {
     let refuse = |cause: &str| Error::unwritable(format!("the pattern has no apgcode: {cause}; use .rle"));
     let rule = pattern.universe().rule();
     let too_large = || refuse("it is, or gets, larger than 10,000 cells");
-    let first = small_cells(pattern)?.ok_or_else(too_large)?;
+    let population = small_cells(pattern)?.ok_or_else(too_large)?.len();
     let mut phases = vec![pattern.clone()];
-    let later = loop {
+    let cycle = loop {
         let later = phases[phases.len() - 1].advance(1)?;
         if later.population() > MAX_SIZE.into() {
             return Err(too_large());
         }
-        let may_match = later.population() == first.len().into() && later.is_odd() == pattern.is_odd();
-        if may_match && small_cells(&later)?.as_ref() == Some(&first) {
-            break later;
+        if let Some(cycle) = Cycle::between(pattern, &later, phases.len().into())? {
+            break cycle;
         }
         if phases.len() == MAX_PERIOD {
             return Err(refuse("it does not come back within 4,096 generations"));
         }
         phases.push(later);
     };
-    let moved = pattern.bounds().zip(later.bounds()).map(|(from, to)| (to.x() - from.x(), to.y() - from.y()));
-    let shift = moved.map_or((0, 0), |(dx, dy)| (dx.try_into().unwrap_or(0), dy.try_into().unwrap_or(0)));
+    let in_words =
+        |Cycle { period, shift: (dx, dy) }| Some((period.try_into().ok()?, (dx.try_into().ok()?, dy.try_into().ok()?)));
+    let [whole, visible] =
+        [cycle.clone(), CycleFinder::new().visible(pattern, cycle)?].map(|cycle| in_words(cycle).expect("it is small"));
     let listed = |phase: &Pattern| small_cells(phase)?.ok_or_else(too_large);
     let even = phases.iter().filter(|phase| !phase.is_odd()).map(listed).collect::<Result<Vec<_>>>()?;
     let plane = match rule.grid().is_bounded() {
         true => Universe::builder(rule.with_grid(Default::default())).memory_limit(PLANE_MEMORY).build()?,
         false => pattern.universe().clone(),
     };
-    of_phases(even, (phases.len(), shift), &plane)?.ok_or_else(|| refuse("it does not work on the plane"))
+    let cells = of_phases(even, whole, &plane)?.ok_or_else(|| refuse("it does not work on the plane"))?;
+    Ok(format!("x{}_{cells}", kind(visible.0, visible.1, population)))
 }
 
 /// The cells from the corner of the bounds, unless they are too many or too far apart.

@@ -3,8 +3,8 @@
 use std::fmt;
 use std::io::Read;
 
-use crate::formats::plaintext;
 use crate::formats::rle::{is_cells, is_header, is_prose};
+use crate::formats::{plaintext, sss};
 use crate::input::{Source, bare};
 use crate::{Result, apgcode};
 
@@ -12,7 +12,7 @@ const MAX_ENTRY: usize = 16 << 20;
 
 /// The patterns of a stream, as they arrive. [`Reader::read_entry`](crate::Reader::read_entry) reads each.
 ///
-/// An apgcode takes a line. An RLE, with or without a header, ends at its `!`. Comments go with the pattern after them.
+/// An apgcode takes a line, and so does a spaceship of the 5S project. An RLE, with or without a header, ends at its `!`. Comments go with the pattern after them.
 /// Prose before the first pattern is passed over. Any other line is an entry of its own, so that it is reported. An
 /// `Err` means that the stream itself failed, and is the last item.
 ///
@@ -70,18 +70,20 @@ impl<'a> Batch<'a> {
 
     fn next_entry(&mut self) -> Result<Option<BatchEntry>> {
         let mut entry = BatchEntry { name: self.name.clone(), line: 0, text: String::new() };
-        let (mut in_rle, mut preamble) = (false, None);
+        let (mut in_rle, mut has_cells, mut preamble) = (false, false, None);
         while let Some((number, mut line)) = self.next_line()? {
             let text = bare(&line);
             if text.is_empty() && entry.text.is_empty() {
                 continue;
             }
-            if in_rle && (is_header(text) || apgcode::is_code(text)) {
+            // A header that follows a header was pasted twice.
+            if in_rle && (is_header(text) && has_cells || apgcode::is_code(text) || sss::fields(text).is_some()) {
                 self.ahead = Some((number, line));
                 break;
             }
             let is_content = !text.is_empty() && !text.starts_with('#');
             in_rle |= is_content && (is_header(text) || is_cells(text));
+            has_cells |= is_content && in_rle && !is_header(text);
             if is_content && !in_rle && !self.has_begun && is_words(text) {
                 preamble.get_or_insert_with(|| BatchEntry { name: self.name.clone(), line: number, text: line });
                 // Comments before it keep their distance from the pattern, for the lines in messages.
@@ -115,7 +117,7 @@ impl<'a> Batch<'a> {
 /// Whether a line is prose or a column's title, rather than a pattern with a slip in it or in another format.
 fn is_words(text: &str) -> bool {
     let is_like_apgcode = text.contains('_') && !text.contains(' ');
-    is_prose(text) && !is_like_apgcode && !plaintext::is_any_row(text)
+    is_prose(text) && sss::fields(text).is_none() && !is_like_apgcode && !plaintext::is_any_row(text)
 }
 
 impl Iterator for Batch<'_> {

@@ -15,6 +15,7 @@ pub(crate) const MAX_FAR_BITS: u64 = 1 << 20;
 const UNSORTED: usize = 1 << 16;
 
 /// The universe that a file is read into, and how the file's states become its states.
+#[derive(Clone)]
 pub(crate) struct Target {
     pub(crate) universe: Universe,
     states: u16,

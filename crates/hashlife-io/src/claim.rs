@@ -7,6 +7,8 @@ use std::fs::{self, File, OpenOptions, TryLockError};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
+use same_file::Handle;
+
 use crate::Result;
 use crate::save::{behind_links, explain, named, remove_partials, stem};
 
@@ -26,7 +28,7 @@ impl Claim {
     pub fn take(path: impl AsRef<Path>) -> Result<Option<Claim>> {
         named(path.as_ref(), |path| {
             let file = behind_links(path);
-            let path = file.with_file_name(format!("{}.in-use", stem(&file)));
+            let path = Self::lock_path(&file);
             loop {
                 let lock = open(&path)?;
                 let is_enforced = match lock.try_lock() {
@@ -36,12 +38,18 @@ impl Claim {
                 // The last holder may have removed it since we opened it.
                 if is_at(&lock, &path)? {
                     if is_enforced {
-                        remove_partials(&file);
+                        remove_partials(&file, |_| true);
                     }
                     return Ok(Some(Claim { path, lock, is_enforced }));
                 }
             }
         })
+    }
+
+    /// The file beside `path` that holds the lock.
+    pub fn lock_path(path: impl AsRef<Path>) -> PathBuf {
+        let file = behind_links(path.as_ref());
+        file.with_file_name(format!("{}.in-use", stem(&file)))
     }
 
     /// Whether others are kept out. Some network file systems have no locks.
@@ -67,12 +75,8 @@ fn open(path: &Path) -> io::Result<File> {
 }
 
 fn is_at(file: &File, path: &Path) -> io::Result<bool> {
-    #[cfg(unix)]
-    let identity = |found: fs::Metadata| std::os::unix::fs::MetadataExt::ino(&found);
-    #[cfg(not(unix))]
-    let identity = |found: fs::Metadata| found.created().ok();
-    match path.metadata() {
+    match Handle::from_path(path) {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(false),
-        found => Ok(identity(found?) == identity(file.metadata()?)),
+        found => Ok(found? == Handle::from_file(file.try_clone()?)?),
     }
 }

@@ -1,6 +1,6 @@
 //! Tells a file's format from its first lines, and names the things that get saved in place of a pattern.
 
-use crate::formats::{csv, life, plaintext, rle};
+use crate::formats::{csv, life, plaintext, rle, sss, xlife};
 use crate::input::{MAX_LINE, Place, Source, as_text, bare, lines, strip_prefix_any_case, tagged};
 use crate::{Error, Format, Result, apgcode, rule_files};
 
@@ -62,6 +62,10 @@ struct Evidence {
     /// What a `#Life` line claims. An RLE header overrules it.
     claimed: Option<Format>,
     has_blocks: bool,
+    /// Whether there is XLife's `#A` or `#R` before a list, and whether there is its `#B` or `#I`.
+    has_xlife_list: bool,
+    has_xlife_parts: bool,
+
     has_comments: bool,
     has_rle_cells: bool,
     /// Whether a line is `x` or `x =`, and no `!` comment says that this is a diagram of one cell.
@@ -94,7 +98,7 @@ impl Evidence {
 
     fn weigh(&mut self, line: &str) {
         let text = bare(line);
-        if text.is_empty() {
+        if text.is_empty() || plaintext::is_cursor_move(text) {
         } else if strip_prefix_any_case(text, "[M2]").is_some() {
             self.certain = Some(Format::Macrocell);
         } else if tagged(text, "MCell").is_some() && !self.has_comments {
@@ -105,6 +109,8 @@ impl Evidence {
             self.has_comments = true;
             self.has_plaintext_comments |= text.starts_with('!');
             self.has_blocks |= life::is_block_start(text);
+            self.has_xlife_list |= xlife::list_start(text).is_some();
+            self.has_xlife_parts |= xlife::is_include(text) || xlife::block_name(text).is_some();
         } else {
             self.lines += 1;
             self.weigh_content(line, text);
@@ -115,9 +121,11 @@ impl Evidence {
         self.has_start_of_header |= text.trim_end_matches([' ', '=']) == "x" && !self.has_plaintext_comments;
         if rle::is_header(text) {
             (self.certain, self.has_rle_header) = (Some(Format::Rle), true);
+        } else if sss::fields(text).is_some() {
+            self.certain = Some(Format::Sss);
         } else if self.lines == 1 && plaintext::entry(text).is_some() {
             self.certain = Some(Format::Lexicon);
-        } else if plaintext::is_any_row(text) {
+        } else if plaintext::is_any_row(text) || plaintext::is_counted_row(text) {
             self.diagram_rows += 1;
             self.wide_diagram_rows += usize::from(text.chars().count() > 1 && !text.contains(' '));
         } else if apgcode::is_code(text) {
@@ -134,6 +142,9 @@ impl Evidence {
         Some(match self.certain.or(self.claimed) {
             Some(format) => format,
             None if self.has_apgcode => Format::Apgcode,
+            None if self.has_xlife_parts && self.table_rows > 0 => Format::Life106,
+            None if self.has_xlife_parts && !self.has_rle_cells => Format::Life105,
+            None if self.has_xlife_list && self.table_rows > 0 => Format::Life106,
             None if self.table_rows > self.wide_diagram_rows => Format::CsvList,
             None if self.has_rle_cells && self.wide_diagram_rows == 0 => Format::Rle,
             None if self.diagram_rows > 0 && self.has_blocks => Format::Life105,
@@ -146,7 +157,7 @@ impl Evidence {
         match self.first_line {
             Some(index) => {
                 let cause = "this is not a pattern in any format: RLE, macrocell, plaintext, Life 1.05 or 1.06, \
-                             CSV, MCell or an apgcode";
+                             CSV, MCell, 5S or an apgcode";
                 Error::invalid(cause).at(Place { line: start.line + index as u64, column: 1 })
             }
             None if !whole => Error::invalid("there are no cells in the first 16 MiB"),

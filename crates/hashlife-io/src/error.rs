@@ -100,7 +100,9 @@ impl Error {
 
 impl From<io::Error> for Error {
     fn from(source: io::Error) -> Error {
-        Error::Io { name: String::new(), source }
+        source
+            .downcast::<hashlife_core::Error>()
+            .map_or_else(|source| Error::Io { name: String::new(), source }, Error::from)
     }
 }
 

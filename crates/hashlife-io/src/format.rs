@@ -30,6 +30,8 @@ pub enum Format {
     MCell,
     /// Catagolue's name for a still life, oscillator or spaceship, `.apgcode`.
     Apgcode,
+    /// The 5S project's list of spaceships, a line each, `.sss`. It is only read.
+    Sss,
 }
 
 impl Format {
@@ -45,11 +47,17 @@ impl Format {
         Format::CsvGrid,
         Format::MCell,
         Format::Apgcode,
+        Format::Sss,
     ];
 
     /// The format's name in flags and reports, such as `rle` or `life-1.06`.
     pub fn name(self) -> &'static str {
         self.spellings().0
+    }
+
+    /// Whether it can be written as well as read.
+    pub fn is_writable(self) -> bool {
+        !matches!(self, Format::MCell | Format::Sss)
     }
 
     /// The format's name in a sentence.
@@ -78,6 +86,7 @@ impl Format {
             Format::CsvGrid => ("csv-grid", "a CSV grid", &["grid.csv"]),
             Format::MCell => ("mcell", "MCell", &["mcl"]),
             Format::Apgcode => ("apgcode", "an apgcode", &["apgcode", "apg"]),
+            Format::Sss => ("sss", "5S", &["sss"]),
         }
     }
 }

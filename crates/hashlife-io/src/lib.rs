@@ -44,6 +44,6 @@ pub use error::{Error, Result};
 pub use file::{Metadata, PatternFile};
 pub use format::Format;
 pub use reader::{Reader, read_file};
-pub use save::{check_writable, create_streamed, is_stream, write_atomically};
+pub use save::{abandon_save, check_writable, create_streamed, is_same_file, is_stream, write_atomically};
 pub use warning::Warning;
 pub use writer::{Writer, write_file};

@@ -91,6 +91,11 @@ impl<'a> Load<'a> {
         }
     }
 
+    /// Whether the file or the caller has named a rule.
+    pub(crate) fn has_rule(&self) -> bool {
+        self.rule.is_some() || self.is_overridden()
+    }
+
     /// Whether the file's own rule is not the one that will run.
     pub(crate) fn is_overridden(&self) -> bool {
         self.reader.rule.is_some()
@@ -121,7 +126,7 @@ impl<'a> Load<'a> {
 
     /// A rule that the caller gave. Unlike one that a file names, it may be the path of a rule file.
     pub(crate) fn chosen_rule(&mut self, text: &str, rest: Option<&mut Source<'_>>) -> Result<Rule> {
-        rule_files::open(Path::new(text)).unwrap_or_else(|| self.find_rule(text, rest))
+        rule_files::open(Path::new(text), self.reader).unwrap_or_else(|| self.find_rule(text, rest))
     }
 
     /// A table in the file or beside it wins over a built-in name. Nothing wins over a rule string.
@@ -145,7 +150,7 @@ impl<'a> Load<'a> {
         let yields = parsed.is_err() || Rule::yields_to_files(name);
         let rule_dirs = self.reader.rule_dirs.iter().map(AsRef::as_ref).filter(|_| yields);
         let folders: Vec<_> = self.folder.into_iter().chain(rule_dirs).collect();
-        match (rule_files::find(name, &folders, parsed.as_ref().ok())?, parsed) {
+        match (rule_files::find(name, &folders, parsed.as_ref().ok(), self.reader)?, parsed) {
             (Ok(rule), _) => Ok(rule.with_grid(grid)),
             (Err(missing), Err(RuleError::UnknownName { .. })) => Err(missing.into_error()),
             (Err(_), parsed) => parsed.map_err(explain),
@@ -160,7 +165,7 @@ impl<'a> Load<'a> {
             self.unsought = Some(name.to_owned());
             return Ok(None);
         };
-        let rule = rule_files::trailing(name, text, place)?;
+        let rule = rule_files::trailing(name, text, place, self.reader)?;
         self.metadata.carries_rule = rule.is_some();
         Ok(rule)
     }

@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 
 use hashlife_core::{InstructionSet, Rule, Universe};
 
-use crate::formats::{apgcode_file, csv, life, macrocell, mcell, plaintext, rle};
-use crate::input::Source;
+use crate::formats::{apgcode_file, csv, life, macrocell, mcell, plaintext, rle, sss};
+use crate::input::{Place, Source};
 use crate::load::Load;
 use crate::{BatchEntry, Error, Format, PatternFile, Result, Warning, apgcode, builtin, detect};
 
@@ -32,6 +32,7 @@ pub struct Reader {
     pub(crate) default_rule: Option<String>,
     pub(crate) rule_dirs: Vec<PathBuf>,
     pub(crate) memory_limit: Option<u64>,
+    pub(crate) outputs: Vec<PathBuf>,
     pub(crate) universe: Option<Universe>,
     threads: Option<usize>,
     instruction_set: Option<InstructionSet>,
@@ -62,6 +63,12 @@ impl Reader {
     /// pattern's own, it replaces a built-in rule only where [`Rule::yields_to_files`] says so.
     pub fn rule_dir(mut self, folder: impl Into<PathBuf>) -> Reader {
         self.rule_dirs.push(folder.into());
+        self
+    }
+
+    /// Names a file that the caller is going to write. Reading fails if it turns out to be the rule's file.
+    pub fn output(mut self, path: impl Into<PathBuf>) -> Reader {
+        self.outputs.push(path.into());
         self
     }
 
@@ -140,7 +147,8 @@ impl Reader {
 
     /// Reads one pattern of a [`Batch`](crate::Batch). Messages give lines as they are in the whole stream.
     pub fn read_entry(&self, entry: &BatchEntry) -> Result<PatternFile> {
-        let source = Source::new(entry.text().as_bytes()).map(|source| source.starting_at_line(entry.line()));
+        let source = Source::new(entry.text().as_bytes())
+            .map(|source| source.starting_at(Place { line: entry.line(), column: 1 }));
         self.load(source, &entry.name, None)
     }
 
@@ -176,6 +184,7 @@ impl Reader {
             Format::Plaintext | Format::Lexicon => plaintext::read(source, context)?,
             Format::Life105 | Format::Life106 => (life::read(source, context)?, survey.format),
             Format::CsvList | Format::CsvGrid => csv::read(source, context, self.format)?,
+            Format::Sss => (sss::read(source, context)?, Format::Sss),
             Format::MCell => (mcell::read(source, context)?, Format::MCell),
             Format::Apgcode => (apgcode_file::read(source, context)?, Format::Apgcode),
         };

@@ -1,6 +1,7 @@
 //! The one way to save: whatever fails and whenever, a file is either as it was or wholly new.
 //!
-//! The new contents go to `FILE.NUMBER.partial` beside the file, which is synced and then renamed.
+//! The new contents go to `FILE.NUMBER.partial` beside the file, which is synced and then renamed. Its writer
+//! holds a lock on it, so one without a lock was left by a process that was killed.
 
 use std::fs::{self, File, Metadata, OpenOptions};
 use std::io::{self, ErrorKind};
@@ -47,12 +48,33 @@ pub fn create_streamed(path: impl AsRef<Path>) -> Result<File> {
 }
 
 /// Finds now, and not after a long run, that [`write_atomically`] could not create or replace `path`.
+///
+/// It also removes what processes that were killed while they saved it have left.
 pub fn check_writable(path: impl AsRef<Path>) -> Result<()> {
     named(path.as_ref(), |path| match path.is_dir() {
         true => Err(ErrorKind::IsADirectory.into()),
         false if is_stream(path) => Ok(()),
-        false => partial(&behind_links(path)).map(drop),
+        false => {
+            partial(&behind_links(path)).map(drop).inspect(|()| remove_partials(&behind_links(path), is_abandoned))
+        }
     })
+}
+
+/// Removes this process's unfinished copy of `path`, for one that must end in the middle of a save.
+pub fn abandon_save(path: impl AsRef<Path>) {
+    let path = behind_links(path.as_ref());
+    let _ = fs::remove_file(path.with_file_name(format!("{}.{}{PARTIAL}", stem(&path), process::id())));
+}
+
+/// Whether two paths lead to one regular file, or to the place of one that does not exist yet.
+pub fn is_same_file(a: impl AsRef<Path>, b: impl AsRef<Path>) -> bool {
+    let (a, b) = (a.as_ref(), b.as_ref());
+    if a.exists() || b.exists() {
+        // Opening a pipe to look at it would wait for its other end.
+        return a.is_file() && b.is_file() && same_file::is_same_file(a, b).unwrap_or(false);
+    }
+    let (a, b) = (behind_links(a), behind_links(b));
+    a.file_name() == b.file_name() && same_file::is_same_file(folder_of(&a), folder_of(&b)).unwrap_or(false)
 }
 
 /// Whether `path` is written in place and never replaced: a device, a pipe, or an open descriptor such as `/dev/stdout`.
@@ -99,6 +121,8 @@ fn partial(path: &Path) -> io::Result<NamedTempFile> {
             made => break made.map_err(explain)?,
         }
     };
+    // Where there are no locks, nothing is taken for abandoned.
+    let _ = partial.as_file().try_lock();
     existing.inspect(|existing| inherit(partial.as_file(), existing));
     Ok(partial)
 }
@@ -133,13 +157,19 @@ fn sync_folder(path: &Path) {
     let _ = File::open(folder_of(path)).and_then(|folder| folder.sync_all());
 }
 
-/// Removes what processes that were killed while they saved `path` have left beside it.
-pub(crate) fn remove_partials(path: &Path) {
+/// An empty file may be one whose writer is about to lock it.
+fn is_abandoned(partial: &Path) -> bool {
+    let has_contents = partial.metadata().is_ok_and(|found| found.is_file() && found.len() > 0);
+    has_contents && File::open(partial).is_ok_and(|file| file.try_lock().is_ok())
+}
+
+/// Removes the partial files beside `path` that pass a test.
+pub(crate) fn remove_partials(path: &Path, test: fn(&Path) -> bool) {
     let prefix = format!("{}.", stem(path));
     for entry in fs::read_dir(folder_of(path)).into_iter().flatten().flatten() {
         let name = entry.file_name();
         let number = name.to_str().and_then(|name| name.strip_prefix(&prefix)?.strip_suffix(PARTIAL));
-        if number.is_some_and(|number| number.parse::<u32>().is_ok()) {
+        if number.is_some_and(|number| number.parse::<u32>().is_ok()) && test(&entry.path()) {
             let _ = fs::remove_file(entry.path());
         }
     }

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
-use hashlife_core::{BigInt, BigUint, Pattern, Rect, Rule};
+use hashlife_core::{BigInt, BigUint, Budget, Pattern, Rect, Rule};
 
 use crate::canvas::MAX_FAR_BITS;
 use crate::formats::{apgcode_file, csv, life, macrocell, plaintext, rle};
@@ -18,7 +18,6 @@ const MAX_CELLS: u64 = 200_000_000;
 /// The most places, and the longest row, of a format that has a place for every cell.
 const MAX_AREA: u64 = 1_000_000_000;
 const MAX_WIDTH: u64 = 1_000_000;
-const ONLY_READ: &str = "MCell files are only read; use .rle";
 
 /// Writes a file in the format that its extension names, and says what that format loses. See [`Writer::write_file`].
 pub fn write_file(path: impl AsRef<Path>, file: &PatternFile) -> Result<Vec<Warning>> {
@@ -46,7 +45,7 @@ impl Writer {
         let path = path.as_ref();
         let name = path.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
         let unpacked = name.strip_suffix(".gz");
-        match Format::of_file_name(unpacked.unwrap_or(&name)).filter(|&format| format != Format::MCell) {
+        match Format::of_file_name(unpacked.unwrap_or(&name)).filter(|format| format.is_writable()) {
             Some(format) => Ok(Writer { format, gzip: unpacked.is_some() }),
             None => Err(Error::unwritable(format!(
                 "{}: the name must end in .rle, .mc, .cells, .lex, .lif, .life, .csv, .grid.csv or .apgcode, \
@@ -92,7 +91,7 @@ impl Writer {
     /// Fails unless the format has every state of `rule`, which can be known before a pattern is run.
     pub fn check_rule(&self, rule: &Rule) -> Result<()> {
         match self.format {
-            Format::MCell => Err(Error::unwritable(ONLY_READ)),
+            format if !format.is_writable() => Err(only_read(format)),
             format if rule.states() > 2 && !holds_states(format) => Err(Error::unwritable(format!(
                 "{rule} has too many states for {}; save it as .rle, .mc or .csv",
                 format.title()
@@ -114,6 +113,20 @@ impl Writer {
     }
 }
 
+/// A stream that fails once a budget has run out.
+struct Limited<W>(W, Budget);
+
+impl<W: Write> Write for Limited<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.1.check().map_err(io::Error::other)?;
+        self.0.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
+}
+
 /// A file that its format is known to hold.
 struct Plan<'a> {
     format: Format,
@@ -127,7 +140,7 @@ impl<'a> Plan<'a> {
         let mut code = None;
         match format {
             Format::Macrocell => {}
-            Format::MCell => return Err(Error::unwritable(ONLY_READ)),
+            _ if !format.is_writable() => return Err(only_read(format)),
             Format::Apgcode => code = Some(apgcode::encode(&file.pattern)?),
             _ => check_listable(format, &file.pattern)?,
         }
@@ -135,7 +148,7 @@ impl<'a> Plan<'a> {
     }
 
     fn write(&self, out: &mut dyn Write) -> io::Result<()> {
-        let (file, mut out) = (self.file, BufWriter::with_capacity(64 << 10, out));
+        let (file, mut out) = (self.file, BufWriter::with_capacity(64 << 10, Limited(out, Budget::current())));
         match self.format {
             Format::Rle => rle::write(file, &mut out),
             Format::Macrocell => macrocell::write(file, &mut out),
@@ -145,7 +158,7 @@ impl<'a> Plan<'a> {
             Format::Life106 => life::write_list(file, &mut out),
             Format::CsvList => csv::write_list(&file.pattern, &mut out),
             Format::CsvGrid => csv::write_grid(&file.pattern, &mut out),
-            Format::Apgcode | Format::MCell => {
+            Format::Apgcode | Format::MCell | Format::Sss => {
                 self.code.iter().try_for_each(|code| apgcode_file::write(code, &mut out))
             }
         }?;
@@ -179,6 +192,10 @@ fn is_beyond_32_bits(bounds: &Rect) -> bool {
         let length = BigInt::from(length.clone());
         [first, &(first + &length - 1), &length].into_iter().any(|number| i32::try_from(number).is_err())
     })
+}
+
+fn only_read(format: Format) -> Error {
+    Error::unwritable(format!("{} files are only read; use .rle", format.title()))
 }
 
 fn holds_states(format: Format) -> bool {

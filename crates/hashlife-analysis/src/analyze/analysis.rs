@@ -8,8 +8,8 @@ use num_traits::{One, Zero};
 use serde::Serialize;
 
 use super::{Gun, Object, Profile, Puffer};
-use crate::period::Motion;
 use crate::{Census, Estimate, Law, json};
+use hashlife_core::Cycle;
 
 /// What a pattern is. It prints as it is written in JSON.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -179,7 +179,7 @@ impl Analysis {
     }
 
     /// Records that the pattern is periodic.
-    pub(super) fn set_motion(&mut self, Motion { period, shift: (dx, dy) }: Motion) {
+    pub(super) fn set_motion(&mut self, Cycle { period, shift: (dx, dy) }: Cycle) {
         self.kind = if period.is_one() { Kind::StillLife } else { Kind::Oscillator };
         if !(dx.is_zero() && dy.is_zero()) {
             (self.kind, self.speed) = (Kind::Spaceship, Some(speed(dx.magnitude(), dy.magnitude(), &period)));

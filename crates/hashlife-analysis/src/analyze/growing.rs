@@ -27,8 +27,8 @@ pub(crate) fn class_of(exponent: f64) -> &'static str {
     match exponent {
         ..0.1 => "PATHOLOGICAL",
         ..0.65 => "zz_REPLICATOR",
-        ..1.05 => "zz_LINEAR",
-        ..1.8 => "zz_EXPLOSIVE",
+        ..1.1 => "zz_LINEAR",
+        ..1.9 => "zz_EXPLOSIVE",
         _ => "zz_QUADRATIC",
     }
 }

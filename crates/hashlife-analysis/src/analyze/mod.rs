@@ -25,7 +25,7 @@ use crate::ash::{self, Ash, Catalog, Census, Decomposer, Decomposition, Orbit};
 use crate::control::Control;
 use crate::growth::{Estimate, Inquiry};
 use crate::live::Live;
-use crate::{Error, Result, period};
+use crate::{Error, Result};
 
 /// The longest period of what the spaceships of a synthesis are aimed at.
 const TARGET_PERIOD: usize = 64;
@@ -106,7 +106,15 @@ impl Analyzer {
             return Err(Error::Invalid("a period is at least 1".into()));
         }
         self.with_live_cells(pattern, |case, pattern, catalog| {
-            let motion = period::confirm(pattern, &period, &case.control)?;
+            // In a rule `A|B`, an odd period of the cells is half of one that brings the rule back too.
+            let (cycles, is_halved) =
+                (case.control.cycles(), pattern.universe().rule().hides_its_phase() && period.bit(0));
+            let mut motion = cycles.confirm(pattern, &(&period << u8::from(is_halved)))?;
+            if let Some(cycle) = motion.clone().filter(|_| is_halved)
+                && !cycles.visible(pattern, cycle)?.period.bit(0)
+            {
+                motion = None;
+            }
             case.analysis.period_holds = Some(motion.is_some());
             let settled = Settled { lifespan: BigUint::ZERO, last: pattern.clone(), motion };
             if settled.motion.is_some() { case.describe_settled(settled, None, catalog) } else { Ok(()) }
@@ -241,12 +249,12 @@ impl Case {
         let (rule, population) = (analysis.rule.clone(), last.population());
         let (is_periodic, mut generation) =
             (lifespan.is_zero() && motion.is_some(), lifespan.to_i64().filter(|&t| t < 1 << 48));
-        if let Some(motion) = motion {
-            analysis.set_motion(motion);
+        if let Some(motion) = &motion {
+            analysis.set_motion(control.memoized().cycles().visible(&last, motion.clone())?);
         }
         // Phases that could not all be held are not worth stepping through.
         let most = if analysis.period_holds.is_some() { MOST_CLAIMED_CELLS } else { ash::MOST_CELLS };
-        let period = analysis.period.as_ref().filter(|&period| period * &population <= most.into());
+        let period = motion.as_ref().map(|cycle| &cycle.period).filter(|&period| period * &population <= most.into());
         let period = period.and_then(ToPrimitive::to_usize);
         if !is_periodic {
             (analysis.kind, analysis.lifespan, analysis.final_population) =
@@ -256,7 +264,8 @@ impl Case {
             (last, generation) = (control.step(&last)?, generation.map(|generation| generation + 1));
         }
         if rule.grid().is_bounded() && (period.is_some() || analysis.period_holds.is_none()) {
-            analysis.census = bounded::census(&last, catalog, control)?;
+            let period = motion.and_then(|cycle| cycle.period.to_u64()).unwrap_or(u64::MAX);
+            analysis.census = bounded::census(&last, period, catalog, control)?;
         } else if let (None, Some(window), Some(generation)) = (&parts, period, generation) {
             let mut decomposer =
                 Decomposer { catalog, control, generation, window, seeks_machines: false, is_thorough: false };

@@ -70,7 +70,8 @@ impl Profile {
 
         let is_in_place = orbit.shift == Point::default();
         let periods = if is_in_place { cell_periods(orbit, control)? } else { Vec::new() };
-        let full = periods.iter().filter(|cell| cell.1 > 1 && cell.1 == orbit.period()).count();
+        let period = orbit.visible(rule).0;
+        let full = periods.iter().filter(|cell| cell.1 > 1 && cell.1 == period).count();
         let populations = || orbit.phases.iter().map(Cells::len);
         let mut seen = Blocks::new(rule);
         for (phase, cells) in orbit.phases.iter().enumerate() {
@@ -94,25 +95,26 @@ impl Profile {
 }
 
 fn modulus(orbit: &Orbit, rule: &Rule) -> usize {
-    let turned = |symmetry: Symmetry| {
-        let turn = |at: Point| symmetry.apply((at.x, at.y));
-        orbit.phases[0].mapped(|at| Point::new(turn(at).0, turn(at).1))
-    };
+    let turned = |symmetry: Symmetry, phase: usize| orbit.phases[phase].turned(symmetry.into());
     // A symmetry undoes itself in two or four goes.
-    let parts = [4, 2].into_iter().filter(|&part| orbit.period().is_multiple_of(part));
-    let mut phases = parts.map(|part| orbit.period() / part).filter(|phase| phase % 2 == 0 || !rule.alternates());
-    let is_image =
-        |&phase: &usize| Symmetry::ALL.into_iter().any(|s| turned(s).shift_onto(&orbit.phases[phase]).is_some());
-    phases.find(is_image).unwrap_or(orbit.period())
+    let period = orbit.visible(rule).0;
+    let mut phases = [4, 2].into_iter().filter(|&part| period.is_multiple_of(part)).map(|part| period / part);
+    // After an odd time the rule is in its other phase, so an image of the first generation says nothing of the next.
+    let is_image = |&phase: &usize| {
+        let checked = if phase % 2 == 1 && rule.alternates() { period } else { 1 };
+        let holds = |symmetry| {
+            (0..checked).all(|t| turned(symmetry, t).shift_onto(&orbit.phases[(t + phase) % period]).is_some())
+        };
+        (checked == 1 || rule.hides_its_phase()) && Symmetry::ALL.into_iter().any(holds)
+    };
+    phases.find(is_image).unwrap_or(period)
 }
 
 fn symmetry(cells: &Cells) -> &'static str {
     let cells = cells.normalized();
-    let has = |[a, b, c, d]: [i64; 4]| {
-        cells.mapped(|at| Point::new(a * at.x + b * at.y, c * at.x + d * at.y)).normalized() == cells
-    };
-    let (mirror_x, mirror_y) = (has([-1, 0, 0, 1]), has([1, 0, 0, -1]));
-    let diagonals = [[0, 1, 1, 0], [0, -1, -1, 0]].map(has);
+    let has = |symmetry: Symmetry| cells.turned(symmetry.into()).normalized() == cells;
+    let (mirror_x, mirror_y) = (has(Symmetry::FlipX), has(Symmetry::FlipY));
+    let diagonals = [Symmetry::Transpose, Symmetry::AntiTranspose].map(has);
     // The centre is a cell, the middle of an edge or a corner, as 0, 1 or 2 of the sides are even.
     let far = cells.corners().1;
     let (even_x, even_y) = (far.x as usize % 2, far.y as usize % 2);
@@ -123,8 +125,8 @@ fn symmetry(cells: &Cells) -> &'static str {
         (_, true, _) => return ["D2_+1", "D2_+2"][even_y],
         (.., [true, true]) => ["D4_x1", "", "D4_x4"],
         (.., [true, _] | [_, true]) => return "D2_x",
-        _ if has([0, -1, 1, 0]) => ["C4_1", "", "C4_4"],
-        _ if has([-1, 0, 0, -1]) => ["C2_1", "C2_2", "C2_4"],
+        _ if has(Symmetry::Rotate90) => ["C4_1", "", "C4_4"],
+        _ if has(Symmetry::Rotate180) => ["C2_1", "C2_2", "C2_4"],
         _ => return "C1",
     };
     names[even_x + even_y]

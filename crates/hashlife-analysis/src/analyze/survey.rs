@@ -13,7 +13,7 @@ use crate::Result;
 use crate::ash::{Ash, Catalog, Decomposer, Decomposition, recurs};
 use crate::control::{Control, Cursor};
 use crate::growth::{Inquiry, Law, Steady, Verdict, is_regular, squares};
-use crate::period::{self, Motion};
+use hashlife_core::{Cycle, CycleFinder};
 
 const FIRST_STRIDE: u64 = 64;
 /// The periods that a decomposition looks for: at least and at most.
@@ -60,7 +60,7 @@ pub(crate) struct Settled {
     /// The pattern at its lifespan.
     pub last: Pattern,
     /// Absent if the objects go different ways.
-    pub motion: Option<Motion>,
+    pub motion: Option<Cycle>,
 }
 
 pub(crate) struct Survey<'a> {
@@ -350,16 +350,14 @@ impl<'a> Survey<'a> {
         if self.least_cycle > longest.into() || (self.longest_period == self.longest_cycle && !self.is_over()) {
             return Ok(None);
         }
-        let stride = longest.isqrt().next_power_of_two();
-        let found = period::search(now, stride, longest.div_ceil(stride), control)?;
+        let (stride, found) = (CycleFinder::baby_steps(longest), control.cycles().eventual(now, longest)?);
         self.longest_period = self.longest_period.max(longest);
         let Some(motion) = found else { return Ok(None) };
-        let repeats = |_, pattern: &Pattern| {
-            Ok(period::shift_between(pattern, &control.advance(pattern, motion.period.clone())?)?.is_some())
-        };
+        let repeats =
+            |_, pattern: &Pattern| Ok(pattern.shift_onto(&control.advance(pattern, motion.period.clone())?)?.is_some());
         let (lifespan, last) =
             control.bisect(BigUint::ZERO, self.start.clone(), self.cursor.generation() + stride, repeats)?;
-        if self.region.is_none() || motion.shift == Default::default() {
+        if self.region.is_none() || !motion.moves() {
             self.note_period(&lifespan, &motion.period);
         }
         self.parts = None;
@@ -371,12 +369,12 @@ impl<'a> Survey<'a> {
 }
 
 /// The motion of all the ash together, if its objects keep pace.
-fn common_motion(ash: &Ash) -> Option<Motion> {
+fn common_motion(ash: &Ash) -> Option<Cycle> {
     let mut orbits = ash.objects.iter().map(|object| &object.cluster.orbit);
     let first = orbits.next()?;
     let period = orbits.try_fold(BigUint::from(first.period()), |period, orbit| {
         orbit.has_velocity_of(first).then(|| period.lcm(&orbit.period().into()))
     })?;
     let laps = BigInt::from(&period / first.period());
-    Some(Motion { period, shift: (&laps * first.shift.x, &laps * first.shift.y) })
+    Some(Cycle { period, shift: (&laps * first.shift.x, &laps * first.shift.y) })
 }

@@ -151,7 +151,7 @@ impl Reporter<'_> {
     fn object(&mut self, object: &Placed, generation: i64) -> Result<Object> {
         let (orbit, apgcode) =
             (&object.cluster.orbit, self.catalog.apgcodes(&object.cluster, self.control)?[0].clone());
-        let (Point { x: dx, y: dy }, period) = (orbit.shift, orbit.period());
+        let (period, Point { x: dx, y: dy }) = orbit.visible(self.catalog.universe().rule());
         let (cells, moved) = orbit.locate(generation - object.generation);
         let bounds = self.rect((cells.corners().0 + moved + object.place, cells.corners().1 + moved + object.place));
         let (mut lane, mut timing) = (None, None);
@@ -167,18 +167,19 @@ impl Reporter<'_> {
     /// Some machines as one, if they keep pace.
     pub fn gun_or_puffer(&mut self, machines: &[Machine]) -> Result<(Option<Gun>, Option<Puffer>)> {
         let velocity = machines[0].track.velocity;
-        let common = |all: usize, machine: &Machine| {
-            (machine.track.velocity == velocity).then_some(all.lcm(&machine.period)).filter(|&all| all < 1 << 31)
-        };
-        let Some(period) = machines.iter().try_fold(1, common) else { return Ok((None, None)) };
+        let visible = |machine: &Machine| machine.visible(self.catalog.universe(), self.control);
+        let visible = machines.iter().map(visible).collect::<Result<Vec<_>>>()?;
+        let common = |all: usize, part: &(usize, _)| Some(all.lcm(&part.0)).filter(|&all| all < 1 << 31);
+        let keeps_pace = machines.iter().all(|machine| machine.track.velocity == velocity);
+        let Some(period) = visible.iter().try_fold(1, common).filter(|_| keeps_pace) else { return Ok((None, None)) };
         let (mut leaves, mut emits, mut outputs) = (Census::default(), Census::default(), Vec::new());
-        for machine in machines {
-            for output in &machine.outputs {
+        for (machine, (interval, sent)) in machines.iter().zip(visible) {
+            for output in &sent {
                 let Object { apgcode, period: own, dx, dy, lane, timing, .. } =
                     self.object(output, machine.generation)?;
-                (if lane.is_some() { &mut emits } else { &mut leaves }).add(&apgcode, (period / machine.period) as u64);
+                (if lane.is_some() { &mut emits } else { &mut leaves }).add(&apgcode, (period / interval) as u64);
                 let Some((lane, timing)) = lane.zip(timing) else { continue };
-                let timing = if machine.track.is_moving() { timing } else { timing.mod_floor(&machine.period.into()) };
+                let timing = if machine.track.is_moving() { timing } else { timing.mod_floor(&interval.into()) };
                 outputs.push(Output { apgcode, direction: direction(dx, dy), period: own, dx, dy, lane, timing });
             }
         }

@@ -18,10 +18,11 @@ pub(crate) fn apgcode(orbit: &Orbit, universe: &Universe) -> Result<String> {
     let phases = phases
         .take_while(|_| budget.check().is_ok())
         .map(|cells| cells.iter().map(|(at, state)| (at.x, at.y, state)).collect());
-    let is_short = |code: &String| code.split_once('_').is_some_and(|(_, cells)| cells.len() <= LONGEST_CODE);
-    let code = of_phases(phases, (period, shift), universe)?.filter(is_short);
+    let cells = of_phases(phases, (period, shift), universe)?.filter(|cells| cells.len() <= LONGEST_CODE);
     budget.check()?;
-    Ok(code.unwrap_or_else(|| format!("ov_{}", kind(period, shift, orbit.phases[0].len()))))
+    let (period, shift) = orbit.visible(universe.rule());
+    let kind = kind(period, (shift.x, shift.y), orbit.phases[0].len());
+    Ok(cells.map_or_else(|| format!("ov_{kind}"), |cells| format!("x{kind}_{cells}")))
 }
 
 fn fits(cells: &Cells) -> bool {

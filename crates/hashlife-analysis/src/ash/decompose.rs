@@ -12,9 +12,9 @@ use super::meeting::meeting;
 use super::recurrence::Recurrence;
 use super::track::Velocity;
 use super::{Ash, Catalog, Decomposition, Machine, Placed, split};
+use crate::Result;
 use crate::cells::{Cells, Point};
 use crate::control::Control;
-use crate::{Result, period};
 
 /// The most cells that are listed, divided by the rule's reach.
 const MOST_CELLS: u64 = 1 << 20;
@@ -205,7 +205,8 @@ impl Decomposer<'_> {
     }
 
     fn at_least_period(&mut self, site: &mut Site<'_>, mut machine: Machine) -> Result<Machine> {
-        for factor in period::prime_factors(BigUint::from(machine.period)).iter().filter_map(ToPrimitive::to_i64) {
+        for factor in hashlife_core::prime_factors(BigUint::from(machine.period)).iter().filter_map(ToPrimitive::to_i64)
+        {
             while [machine.period as i64, machine.shift.x, machine.shift.y].iter().all(|n| n % factor == 0) {
                 let shift = Point::new(machine.shift.x / factor, machine.shift.y / factor);
                 let guess = (machine.period / factor as usize, shift);

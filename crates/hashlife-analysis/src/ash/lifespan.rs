@@ -38,7 +38,7 @@ impl Ash {
         }
         let mut times = BTreeSet::new();
         self.index().passes((from as f64 - 2.0, self.generation as f64), control, |_, _, (first, last), _| {
-            times.insert((first as u64, last as u64 + 2));
+            times.insert((first as u64, (last as u64).saturating_add(2)));
         })?;
         let (mut generation, mut now) = (from, pattern.clone());
         let mut found = None;

@@ -96,6 +96,39 @@ impl Machine {
         cells.into_iter().collect()
     }
 
+    /// Its least period as an observer sees it, and the outputs of one such. In a rule `A|B` they can be half of its own.
+    pub fn visible(&self, universe: &Universe, control: &Control) -> Result<(usize, Vec<Placed>)> {
+        let (half, shift) = (self.period / 2, Point::new(self.shift.x / 2, self.shift.y / 2));
+        let whole = Ok((self.period, self.outputs.clone()));
+        if !universe.rule().hides_its_phase() || half % 2 == 0 || shift * 2 != self.shift {
+            return whole;
+        }
+        let start = self.cells().to_pattern(universe)?;
+        let (mut body, mut later) =
+            (control.cursor(&self.body.to_pattern(universe)?, 0u8), control.cursor(&start, 0u8));
+        later.advance(self.period + half)?;
+        for _ in 0..self.period {
+            let [body, later] = [body.advance(1u8)?, later.advance(1u8)?].map(|now| Cells::of(now).unwrap_or_default());
+            if !body.shifted(self.shift + shift).is_part_of(&later) {
+                return whole;
+            }
+        }
+        // Each output has a twin, which runs as it does half a period later, in some lap.
+        let follows = |first: &Placed, twin: &Placed| {
+            let at = |object: &Placed, t: i64| Cells::from_iter(object.cells_at(self.generation + t));
+            let phases = first.cluster.orbit.period() as i64;
+            let runs_so = |twin: Placed| (0..phases).all(|t| at(&twin, t + half as i64) == at(first, t).shifted(shift));
+            (-self.nearby - 2..=self.nearby + 2).map(|laps| self.output(twin, laps)).any(runs_so)
+        };
+        let (mut rest, mut firsts) = (self.outputs.clone(), Vec::new());
+        while let Some(first) = rest.pop() {
+            let Some(twin) = rest.iter().position(|twin| follows(&first, twin)) else { return whole };
+            rest.swap_remove(twin);
+            firsts.push(first);
+        }
+        Ok((half, firsts))
+    }
+
     /// Takes ever younger copies of each output from the body.
     fn trim(&mut self) {
         let mut body: AHashSet<_> = self.body.iter().collect();

@@ -23,6 +23,14 @@ const LONGEST_COMPANY: usize = 1 << 15;
 /// The longest pass of a spaceship by something at rest that is followed cell by cell.
 const LONGEST_PASS: f64 = 16384.0;
 
+/// Times are exact in an `f64` up to this generation, and places in an `i64`. A later meeting is taken to be here.
+const HORIZON: i64 = 1 << 53;
+
+/// A generation that is no later than `time`.
+fn no_later(time: f64) -> i64 {
+    (time.floor() as i64).min(HORIZON)
+}
+
 #[derive(Clone, Copy)]
 enum Thing<'a> {
     Object(&'a Placed),
@@ -62,7 +70,10 @@ impl<'a> Thing<'a> {
 
     /// The first generation in a finite `time` in which the two may be within `distance`.
     fn first_touch(self, other: Self, (first, last): Interval, distance: i64) -> Option<i64> {
-        let mut generations = first.floor() as i64..=last.ceil() as i64;
+        if last >= HORIZON as f64 {
+            return (first <= last).then(|| no_later(first));
+        }
+        let mut generations = no_later(first)..=last.ceil() as i64;
         let (ship, (ground, origin)) = match (self, self.ground(), other, other.ground()) {
             _ if last - first > LONGEST_PASS || self.may_join(other) || other.may_join(self) => {
                 return generations.next();
@@ -118,7 +129,7 @@ pub(super) fn meeting(
                     return true;
                 };
                 let touch = if machine.track.is_moving() || track.is_moving() {
-                    Some(from.floor() as i64)
+                    Some(no_later(from))
                 } else {
                     // A gun's outputs all take one path, so the next of them stands for the rest.
                     let next = machine.output(output, 1);
@@ -129,7 +140,7 @@ pub(super) fn meeting(
                 true
             });
             for other in machines[..owner].iter().flat_map(Machine::streams) {
-                first = stream.encounter(&other).map_or(first, |time| first.min(time.0.floor() as i64));
+                first = stream.encounter(&other).map_or(first, |time| first.min(no_later(time.0)));
             }
         }
     }

@@ -3,9 +3,9 @@
 use hashlife_core::{Pattern, Rule};
 use num_integer::Integer;
 
+use crate::Result;
 use crate::cells::{Cells, Point};
 use crate::control::Control;
-use crate::{Result, period};
 
 /// The most cells, summed over its phases, that an orbit holds.
 pub(crate) const MOST_CELLS: usize = 1 << 22;
@@ -25,7 +25,7 @@ pub(crate) struct Orbit {
 impl Orbit {
     /// The orbit of a pattern that comes back within `generations`, unless it has more than [`MOST_CELLS`].
     pub fn trace(pattern: &Pattern, generations: usize, control: &Control) -> Result<Option<Self>> {
-        let Some((period, shift)) = period::first_return(pattern, generations, control)? else { return Ok(None) };
+        let Some((period, shift)) = control.first_return(pattern, generations)? else { return Ok(None) };
         let (mut cursor, mut memory) = (control.memoized().cursor(pattern, 0u8), control.reserve(0)?);
         let (mut phases, mut total) = (Vec::new(), 0usize);
         for phase in 0..period {
@@ -74,6 +74,15 @@ impl Orbit {
         let place = self.phases[first].anchor(rule);
         let phases = (first..first + period).map(|t| self.at(t as i64).shifted(-place)).collect();
         (Self { phases, shift }, place, first as i64)
+    }
+
+    /// Its least period and shift as an observer sees them. In a rule `A|B` those can be half of the orbit's.
+    pub fn visible(&self, rule: &Rule) -> (usize, Point) {
+        let (half, shift) = (self.period() / 2, Point::new(self.shift.x / 2, self.shift.y / 2));
+        let repeats = |phase: usize| self.at((phase + half) as i64) == self.phases[phase].shifted(shift);
+        let is_move = || rule.tiling().allows_shift(&shift.x.into(), &shift.y.into());
+        let is_halved = rule.hides_its_phase() && half % 2 == 1 && is_move() && (0..self.period()).all(repeats);
+        if is_halved { (half, shift) } else { (self.period(), self.shift) }
     }
 
     pub fn has_velocity_of(&self, other: &Self) -> bool {

@@ -5,7 +5,7 @@
 use std::fmt;
 use std::ops::RangeInclusive;
 
-use hashlife_core::{BigInt, BigUint};
+use hashlife_core::{BigInt, BigUint, Budget, Result};
 use num_rational::BigRational;
 use num_traits::{One, Signed, ToPrimitive, Zero};
 use serde::ser::{Serialize, SerializeMap, Serializer};
@@ -180,29 +180,21 @@ impl Law {
         (square * &t + linear) * t + constant
     }
 
-    /// The first generation from `start` on at which the population `passes` a threshold.
-    ///
-    /// On each residue the population is convex, so it falls to a least value and then rises.
-    pub(crate) fn first_passing(&self, start: &BigUint, passes: &impl Fn(BigInt) -> bool) -> Option<BigUint> {
-        let mut best: Option<BigUint> = None;
+    /// The first generation from `start` on at which the population less `threshold` has this `sign`.
+    pub(crate) fn first_passing(
+        &self,
+        start: &BigUint,
+        (threshold, sign): (&BigInt, i8),
+        budget: &Budget,
+    ) -> Result<Option<BigUint>> {
+        let (mut best, threshold) = (None, threshold * self.denominator());
         for offset in 0..self.period() {
-            let at = |lap: &BigUint| start + offset + lap * self.period();
-            let population = |lap: &BigUint| self.population(at(lap));
-            let turn = least_lap(|lap| population(&(lap + 1u8)) >= population(lap));
-            // Only a threshold above can be passed after the turn, and only by a population that grows.
-            let rises = population(&(&turn + 2u8)) > population(&turn) && !passes(-BigInt::one());
-            let lap = if passes(population(&turn)) {
-                least_lap(|lap| *lap >= turn || passes(population(lap)))
-            } else if passes(population(&BigUint::ZERO)) {
-                BigUint::ZERO
-            } else if rises && best.as_ref().is_none_or(|best| passes(population(&((best - start) / self.period())))) {
-                least_lap(|lap| *lap >= turn && passes(population(lap)))
-            } else {
-                continue;
-            };
-            best = best.into_iter().chain([at(&lap)]).min();
+            budget.check()?;
+            let at = |lap: BigUint| start + offset + lap * self.period();
+            let excess = [0u8, 1, 2].map(|lap| (self.scaled(&at(lap.into())) - &threshold) * sign);
+            best = best.into_iter().chain(first_positive(excess).map(at)).min();
         }
-        best
+        Ok(best)
     }
 
     pub(crate) fn holds(&self, generation: &BigUint, population: &BigUint) -> bool {
@@ -210,16 +202,20 @@ impl Law {
     }
 }
 
-/// The least number of which `holds` is true, given that it is of some number and of all after it.
-fn least_lap(holds: impl Fn(&BigUint) -> bool) -> BigUint {
-    let bits = (0..).find(|&bits| holds(&((BigUint::one() << bits) - 1u8))).unwrap_or(0u64);
-    let mut least = (BigUint::one() << bits) - 1u8;
-    for bit in (0..bits).rev() {
-        least.set_bit(bit, false);
-        let is_too_low = !holds(&least);
-        least.set_bit(bit, is_too_low);
+/// The least whole number at which a quadratic is positive, given its values at 0, 1 and 2.
+fn first_positive([first, second, third]: [BigInt; 3]) -> Option<BigUint> {
+    // Twice the quadratic is a·n² + b·n + c.
+    let a: BigInt = &third - &second * 2 + &first;
+    let (b, c): (BigInt, BigInt) = ((second - &first) * 2 - &a, first * 2);
+    if c.is_positive() {
+        return Some(BigUint::ZERO);
     }
-    least
+    let root = match a.is_zero() {
+        true => (-&c).checked_div(&b)?,
+        false => (BigInt::from(BigUint::try_from(&b * &b - &a * &c * 4).ok()?.sqrt()) - &b) / (&a * 2),
+    };
+    let near = (-1..=2).map(|step| &root + step).filter(|n: &BigInt| ((&a * n + &b) * n + &c).is_positive());
+    near.filter_map(|n| n.to_biguint()).next()
 }
 
 /// The length of the shortest list that these values are copies of.

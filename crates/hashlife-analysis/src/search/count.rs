@@ -27,6 +27,8 @@ const GRACE: Duration = Duration::from_millis(500);
 const METHUSELAH: u64 = 25_000;
 const MESSLESS: u64 = 500;
 const MEGASIZED: u64 = 3000;
+/// Soups of this side and more are all long-lived and large, so they get no code for that.
+const LARGE_SIDE: u32 = 64;
 
 /// What the board made of a soup.
 pub(super) enum Outcome {
@@ -34,6 +36,7 @@ pub(super) enum Outcome {
     Ash(Ash, u64),
     Unsettled {
         codes: Vec<String>,
+        may_have_law: bool,
         debris: Vec<Placed>,
     },
     /// Nothing: it is left to the analysis.
@@ -43,7 +46,8 @@ pub(super) enum Outcome {
 pub(super) struct Count<'a> {
     share: Share<'a>,
     tally: Tally,
-    /// Whether soups get codes for their lifespan and size.
+    /// Whether soups get a code for vanishing late, and whether for their lifespan and size too.
+    has_messless: bool,
     has_records: bool,
     /// A bound on the lifespan, and the number, of each soup that may be among the longest-lived.
     candidates: Vec<(u64, u64)>,
@@ -51,9 +55,15 @@ pub(super) struct Count<'a> {
 
 impl<'a> Count<'a> {
     pub fn new(settings: &Settings, share: Share<'a>) -> Self {
-        let is_small = settings.size <= super::soup::SIDE && !matches!(settings.source, Source::Rules(_));
-        let has_records = is_small && settings.rule == Rule::default() && !settings.is_first_version();
-        Self { share, tally: Tally::new(settings, share.seed, share.soups.start), has_records, candidates: Vec::new() }
+        let has_messless = settings.rule == Rule::default() && !matches!(settings.source, Source::Rules(_));
+        let has_records = has_messless && settings.size < LARGE_SIDE;
+        Self {
+            share,
+            tally: Tally::new(settings, share.seed, share.soups.start),
+            has_messless,
+            has_records,
+            candidates: Vec::new(),
+        }
     }
 
     /// The number of the soup that is to be added next.
@@ -79,6 +89,7 @@ impl<'a> Count<'a> {
 
     /// Gives `draw` the live cells of a soup, in parts.
     pub fn draw(&self, soup: u64, universe: &Universe, draw: &mut dyn FnMut(&[Point]) -> Result<()>) -> Result<()> {
+        let _memory = universe.reserve(self.supplied(soup).map_or(0, supplied::Supplied::working_bytes))?;
         match self.given(soup, universe)? {
             Some(cells) => draw(&cells.normalized().points().collect::<Vec<_>>()),
             None => self.tally.settings.recipe().parts(&self.tally.id(soup)).try_for_each(|part| draw(&part)),
@@ -97,12 +108,22 @@ impl<'a> Count<'a> {
     /// Adds the next soup, and says whether its fate is known.
     pub fn add(&mut self, outcome: Outcome, tools: &mut Tools, control: &Control) -> Result<bool> {
         let (soup, mut ending, mut bound) = (self.next(), None, None);
-        let (mut others, objects) = match outcome {
-            Outcome::Ash(ash, most) => {
+        // A class of growth is only measured, and gives way to whatever the analysis finds.
+        let analysis = match &outcome {
+            Outcome::Unknown => Some(self.analyze(soup, tools, control)?),
+            Outcome::Unsettled { may_have_law: true, .. } => {
+                Some(self.analyze(soup, tools, control)?).filter(|analysis| analysis.kind != Kind::Unknown)
+            }
+            _ => None,
+        };
+        let (mut others, objects) = match (outcome, analysis) {
+            (Outcome::Ash(ash, most), _) => {
                 // An object's population varies with its phase, but not by half.
                 let population: usize = ash.objects.iter().map(|object| object.cluster.orbit.phases[0].len()).sum();
-                let is_long = most >= if population == 0 { MESSLESS } else { METHUSELAH };
-                let is_record = self.has_records && (is_long || 3 * population as u64 >= 2 * MEGASIZED);
+                let is_record = match population {
+                    0 => self.has_messless && most >= MESSLESS,
+                    _ => self.has_records && (most >= METHUSELAH || 3 * population as u64 >= 2 * MEGASIZED),
+                };
                 let is_contender = self.is_ranked() && most >= self.share.floor.max(self.tally.shortest_kept());
                 match is_record || is_contender && population > MOST_DEFERRED_CELLS {
                     true => ending = self.ending(soup, most, tools, control)?,
@@ -110,13 +131,13 @@ impl<'a> Count<'a> {
                 }
                 (Vec::new(), ash.objects)
             }
-            Outcome::Unsettled { codes, .. } if self.tally.settings.is_first_version() => (codes, Vec::new()),
-            Outcome::Unsettled { codes, debris } => (codes, debris),
-            Outcome::Unknown => {
-                let analysis = self.analyze(soup, tools, control)?;
+
+            (Outcome::Unsettled { codes, debris, .. }, None) => (codes, debris),
+            (Outcome::Unknown, None) => unreachable!("it has been analysed"),
+            (_, Some(analysis)) => {
                 ending = ending_of(&analysis);
-                let has_debris = ending.is_none() && !self.tally.settings.is_first_version();
-                let debris = analysis.objects.iter().flatten().filter(|_| has_debris);
+
+                let debris = analysis.objects.iter().flatten().filter(|_| ending.is_none());
                 (
                     self.codes(&analysis).into_iter().chain(debris.map(|object| object.apgcode.to_string())).collect(),
                     Vec::new(),
@@ -138,7 +159,10 @@ impl<'a> Count<'a> {
 
         if let Some((lifespan, population)) = ending {
             self.tally.add_lifespan(lifespan, soup);
-            others.extend(records(lifespan, population).filter(|_| self.has_records));
+            others.extend(
+                records(lifespan, population)
+                    .filter(|_| if population == 0 { self.has_messless } else { self.has_records }),
+            );
         }
         let all =
             || named.iter().flat_map(|codes| codes.iter().map(|code| &**code)).chain(others.iter().map(|code| &**code));

@@ -34,18 +34,30 @@ pub(super) struct Bench<'a> {
     pub control: &'a Control,
 }
 
+/// What a soup that does not settle counts as.
+pub(super) struct Named {
+    pub codes: Vec<String>,
+    /// Whether they are a measured class, and nothing has been tried that could find a law in its place.
+    pub may_have_law: bool,
+}
+
 impl Growers {
     /// The code of each thing that grows, or `None` if the soup must go on.
-    pub fn codes(&mut self, remains: &Remains, bench: Bench<'_>) -> Result<Option<Vec<String>>> {
+    pub fn codes(&mut self, remains: &Remains, bench: Bench<'_>) -> Result<Option<Named>> {
         let active: u64 = remains.active.iter().map(|cells| cells.len() as u64).sum();
         let explodes = active > (bench.max_population / EXPLODING_SHARE).max(2 * remains.first_population);
         let code = match (remains.sign, remains.active.first()) {
-            (Sign::Steady { period, gain }, _) => return engines(remains, period, gain, bench),
+            (Sign::Steady { period, gain }, _) => {
+                return Ok(engines(remains, period, gain, bench)?.map(|codes| Named { codes, may_have_law: false }));
+            }
             (Sign::Far, Some(leader)) if !explodes => self.alone(leader.normalized(), bench)?,
             (Sign::Far, None) => None,
-            _ => Some(explosion(remains)),
+            _ => {
+                let code = explosion(remains);
+                return Ok(Some(Named { codes: vec![code.to_owned()], may_have_law: code == "zz_LINEAR" }));
+            }
         };
-        Ok(code.map(|code| vec![code.to_owned()]))
+        Ok(code.map(|code| Named { codes: vec![code.to_owned()], may_have_law: false }))
     }
 
     /// The class of a cluster that runs off on its own, growing by no simple law.
@@ -71,7 +83,20 @@ impl Growers {
                 let sum = |looks: usize| populations[..looks].iter().sum::<u64>() as f64;
                 let quarter = populations.len() / 4;
                 let exponent = (sum(4 * quarter) / sum(quarter)).log2() / 2.0 - 1.0;
-                code = steady_gain(&populations).is_none().then(|| class(exponent));
+                // A puffer with a long period, or with smoke that is slow to clear, has not shown its law yet.
+                let analyzer = Analyzer::new()
+                    .max_generations(ENGINE_GENERATIONS)
+                    .max_population(bench.max_population)
+                    .control(bench.control.clone());
+                let mut is_linear = || {
+                    let analysis = finished(
+                        analyzer.analyze_with(&cluster.to_pattern(bench.universe)?, bench.shapes.catalog()?)?,
+                    )?;
+                    Result::<_>::Ok(
+                        analysis.kind != Kind::Unknown && !codes(&analysis).iter().any(|code| code == "zz_QUADRATIC"),
+                    )
+                };
+                code = (steady_gain(&populations).is_none() && !is_linear()?).then(|| class(exponent));
                 break;
             }
         }

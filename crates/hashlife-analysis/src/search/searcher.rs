@@ -8,7 +8,7 @@ use std::sync::Arc;
 use hashlife_core::{InstructionSet, Rule, Stop, TileStepper, Universe};
 
 use super::count::{Count, Outcome};
-use super::growth::{Bench, Growers};
+use super::growth::{Bench, Growers, Named};
 use super::settle::{Event, Limits, Settler, Sign, Unsettled};
 use super::shapes::Shapes;
 use super::{Settings, Source, Supplied, Tally};
@@ -88,10 +88,7 @@ impl Searcher {
         if *rule != settings.rule {
             return Err(Error::Invalid(format!("the search is in {}, the universe in {rule}", settings.rule)));
         }
-        if settings.is_first_version() && rule.has_dying_states() && rule.states() > 3 {
-            let cause = format!("this database's apgcodes for {rule} are not Catagolue's, so it takes no more soups");
-            return Err(Error::Invalid(cause + "; start a new one"));
-        }
+        settings.check_current()?;
         let stepper = TileStepper::new(rule, instruction_set).filter(|_| !rule.grid().is_bounded()).map(Arc::new);
         let board = |generations, unsettled| {
             let limits = Limits { generations, population: settings.max_population, unsettled };
@@ -221,16 +218,20 @@ impl Searcher {
         let Tools { universe, shapes, spare, .. } = &mut self.tools;
         let codes = match (&self.settings.source, spare) {
             (Source::Rules(_), _) | (_, None) => {
-                Some(vec![if remains.sign == Sign::Crowded { "zz_EXPLOSIVE" } else { "PATHOLOGICAL" }.to_owned()])
+                let code = if remains.sign == Sign::Crowded { "zz_EXPLOSIVE" } else { "PATHOLOGICAL" };
+                Some(Named { codes: vec![code.to_owned()], may_have_law: false })
             }
             (_, Some(spare)) => {
                 let max_population = self.settings.max_population;
                 self.growers.codes(&remains, Bench { universe, shapes, spare, max_population, control })?
             }
         };
-        let Some(codes) = codes else { return Ok(None) };
+        let Some(Named { codes, may_have_law }) = codes else { return Ok(None) };
         self.settler.iter_mut().for_each(|settler| settler.remove(|number| number == soup));
-        Ok(Some(Outcome::Unsettled { codes, debris: remains.debris }))
+        // To analyse what explodes is dear, so a random soup is spared that. A supplied one gets what `analyze` says of it.
+        let may_have_law =
+            may_have_law || self.settings.source.is_supplied() && codes.iter().any(|code| code.starts_with("zz_"));
+        Ok(Some(Outcome::Unsettled { codes, may_have_law, debris: remains.debris }))
     }
 }
 

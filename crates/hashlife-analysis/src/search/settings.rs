@@ -11,8 +11,8 @@ use crate::{Analyzer, Error, Result};
 
 const LARGEST_SIZE: u32 = 1024;
 const LONGEST_DELAY: u32 = 1024;
-/// The way in which soups are made and counted today, and the schema that goes with it.
-pub(super) const VERSION: u32 = 2;
+/// The latest version of a database.
+pub(super) const VERSION: u32 = 3;
 
 /// Where the patterns of a search come from. They are all called its soups.
 #[derive(Clone, Debug, PartialEq)]
@@ -72,7 +72,8 @@ pub struct Settings {
     pub max_population: u64,
     /// Where the soups come from.
     pub source: Source,
-    pub(super) version: u32,
+    /// The version of the database that they come from, if its soups or its codes were other than today's.
+    pub(super) outdated: Option<u32>,
 }
 
 impl Default for Settings {
@@ -85,7 +86,7 @@ impl Default for Settings {
             max_generations: Analyzer::MAX_GENERATIONS,
             max_population: Analyzer::MAX_POPULATION,
             source: Source::Soups,
-            version: VERSION,
+            outdated: None,
         }
     }
 }
@@ -102,10 +103,30 @@ impl Settings {
         }
     }
 
-    /// Whether they come from a database of version 1. Its soups are mirror images of Catagolue's, a soup that grows
-    /// counts only as what grows in it, and it has no `methuselah_`, `messless_` or `megasized_` codes.
-    pub fn is_first_version(&self) -> bool {
-        self.version == 1
+    /// The version of a database with these settings. A new one gets the earliest that makes and names its soups as we
+    /// do, so that it can be merged with all such.
+    pub fn version(&self) -> u32 {
+        let is_new =
+            self.rule.hides_its_phase() || self.symmetry.had_no_axes() && self.recipe_of(VERSION).is_catagolues();
+        self.outdated.unwrap_or(if is_new { 3 } else { 2 })
+    }
+
+    pub(super) fn is_first_version(&self) -> bool {
+        self.outdated == Some(1)
+    }
+
+    /// Fails if they are those of a database to which today's soups and codes cannot be added.
+    pub(super) fn check_current(&self) -> Result<()> {
+        let reason = match self.outdated {
+            None => return Ok(()),
+            Some(1) => "its soups are mirror images of Catagolue's, and were counted in another way".to_owned(),
+            Some(_) if self.rule.hides_its_phase() => "its objects of odd period are named by twice that".to_owned(),
+            Some(_) => format!("its soups lack the mirrors of {}", self.symmetry),
+        };
+        Err(Error::Invalid(format!(
+            "this database is of version {}, and takes no more soups: {reason}; start a new one",
+            self.version()
+        )))
     }
 
     /// The random soup with an id, which is a seed followed by a number in decimal, in a universe of any rule.
@@ -143,8 +164,11 @@ impl Settings {
     }
 
     pub(super) fn recipe(&self) -> Recipe {
-        let Self { symmetry, size, percentage, .. } = *self;
-        Recipe { symmetry, size, percentage, is_first_version: self.is_first_version() }
+        self.recipe_of(self.outdated.unwrap_or(VERSION))
+    }
+
+    fn recipe_of(&self, version: u32) -> Recipe {
+        Recipe { symmetry: self.symmetry, size: self.size, percentage: self.percentage, version }
     }
 
     pub(super) fn validate(&self) -> Result<()> {
@@ -214,7 +238,7 @@ impl From<Settings> for Stored {
             percentage: settings.percentage.to_string(),
             max_generations: settings.max_generations.to_string(),
             max_population: settings.max_population.to_string(),
-            version: Some(settings.version.to_string()),
+            version: Some(settings.version().to_string()),
             source: Some(settings.source.name().into()),
             delay: if let Source::Collisions { delay } = settings.source { Some(delay.to_string()) } else { None },
             rules: if let Source::Rules(space) = settings.source { Some(space) } else { None },
@@ -240,7 +264,7 @@ impl TryFrom<Stored> for Settings {
             (Some("rules"), _, Some(space)) => Source::Rules(space),
             (Some(other), ..) => return Err(format!("there is no source {other:?}").into()),
         };
-        let settings = Self {
+        let mut settings = Self {
             rule,
             symmetry: stored.symmetry.parse()?,
             size: stored.size.parse()?,
@@ -248,8 +272,10 @@ impl TryFrom<Stored> for Settings {
             max_generations: stored.max_generations.parse()?,
             max_population: stored.max_population.parse()?,
             source,
-            version: stored.version.map_or(Ok(1), |version| version.parse())?,
+            outdated: None,
         };
+        let version = stored.version.map_or(Ok(1), |version| version.parse())?;
+        settings.outdated = (version < settings.version()).then_some(version);
         settings.validate()?;
         Ok(settings)
     }

@@ -52,8 +52,8 @@ pub(super) struct Recipe {
     pub symmetry: SoupSymmetry,
     pub size: u32,
     pub percentage: f64,
-    /// Whether it is for a database of version 1, whose soups were never mirrored.
-    pub is_first_version: bool,
+    /// The version of the database that it is for. In 1 no soup was mirrored, and in 2 `D6_1` and `D12` lacked their axes.
+    pub version: u32,
 }
 
 impl SoupSymmetry {
@@ -128,6 +128,11 @@ impl SoupSymmetry {
             Move::FlipX | Move::FlipY | Move::QuarterTurn | Move::Gutter(_) => tiling == Tiling::Square,
         };
         self.moves.iter().all(allows) && (self.inflations == 0 || tiling == Tiling::Square)
+    }
+
+    /// Whether its soups lacked their mirrors in a database of version 2, as lifelib's do.
+    pub(super) fn had_no_axes(self) -> bool {
+        self.moves.starts_with(&[Move::Transpose, Move::ThirdTurns(8)])
     }
 
     pub(super) fn rows(self) -> Option<i64> {
@@ -220,7 +225,7 @@ impl Recipe {
     /// The cells of a soup that come from these cells of its block.
     fn complete(self, id: &str, mut points: Vec<Point>) -> Vec<Point> {
         let SoupSymmetry { name, moves, mut even, .. } = self.symmetry;
-        let is_ours = self.is_first_version || !self.is_catagolues();
+        let is_ours = self.version == 1 || !self.is_catagolues();
         let is_mirrored = !(is_ours && SoupSymmetry::SQUARE.contains(&self.symmetry));
         let map =
             |points: &mut Vec<Point>, map: &dyn Fn(Point) -> Point| points.iter_mut().for_each(|at| *at = map(*at));
@@ -264,6 +269,8 @@ impl Recipe {
             match motion {
                 Move::Invert => map(&mut points, &|at| image(motion, at)),
                 Move::ThirdTurns(outside) => {
+                    // A point that is outside along the diagonal would be off the axis of the mirror.
+                    let outside = if self.symmetry.had_no_axes() && self.version > 2 { 0 } else { outside };
                     map(&mut points, &|at| at + Point::new(outside, outside) * i64::from(!is_ours));
                     [0, count].into_iter().for_each(|from| copy(&mut points, motion, from));
                 }

@@ -13,6 +13,8 @@ use crate::{Error, Result};
 /// A search lists a pattern's cells, so it takes none with more than these or wider than this.
 const MOST_CELLS: u32 = 1 << 20;
 const WIDEST: u32 = 1 << 28;
+/// A cell is in up to three lists at a time.
+const BYTES_PER_CELL: usize = 3 * Cells::BYTES;
 
 /// A pattern for a search whose [`Source`](super::Source) is patterns or collisions. It belongs to no universe.
 ///
@@ -85,6 +87,11 @@ impl Supplied {
         self.digest.wrapping_mul(2 * number + 1)
     }
 
+    /// About the memory that it takes to list and place its cells, apart from reading them.
+    pub(super) fn working_bytes(&self) -> usize {
+        if let Content::Cells(cells) = &self.content { cells.len() * BYTES_PER_CELL } else { 0 }
+    }
+
     /// About the memory that it holds.
     #[cfg(feature = "database")]
     pub(super) fn bytes(&self) -> usize {
@@ -105,9 +112,9 @@ fn unreadable(error: hashlife_io::Error) -> Error {
 pub(super) fn cells_of(pattern: &Pattern) -> Result<Cells> {
     let refusal =
         || Error::Invalid("a search takes patterns of at most 2^20 cells and 2^28 across; analyze takes any".into());
-    if pattern.population() > MOST_CELLS.into() {
-        return Err(refusal());
-    }
+    let population =
+        u32::try_from(pattern.population()).ok().filter(|&cells| cells <= MOST_CELLS).ok_or_else(refusal)?;
+    let _memory = pattern.universe().reserve(population as usize * BYTES_PER_CELL)?;
     if pattern.quadtree().level() <= WIDEST.ilog2() {
         return Cells::of(pattern).ok_or_else(refusal);
     }

@@ -92,9 +92,10 @@ fn a_database_of_version_1_opens_and_goes_on_with_its_own_soups() {
     let hash = "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad";
     assert_eq!((0..16).map(|y| format!("{:04x}", row(y))).collect::<String>(), hash);
 
-    Search::new().run(&mut database, "sample_", 0..130).unwrap();
-    assert_eq!(findings(database.report().unwrap()), findings(report(&[("sample_", 0..130)])));
+    let (_other_folder, other) = copy_of(include_bytes!("../data/search-v1.db"));
+    assert_eq!(Search::new().merge(&mut database, &Database::open_existing(other).unwrap()).unwrap(), Stop::Done);
     let refusals = [
+        Search::new().run(&mut database, "sample_", 0..130).unwrap_err(),
         database.commit(&tally(&Settings::default(), "new_", 0..5)).unwrap_err(),
         Search::new().merge(&mut filled(&[("new_", 0..5)]), &database).unwrap_err(),
     ];
@@ -109,6 +110,30 @@ fn a_database_of_version_2_opens_with_its_patterns() {
     let pond = report.objects.iter().find(|object| object.name == Some("pond")).unwrap();
     let collision = report.soup(&pond.samples[0], &Universe::new(Default::default()).unwrap()).unwrap();
     assert_eq!((report.soups, cells(&collision).len(), naive_run(&collision).nth(100).unwrap().len()), (71, 10, 8));
+}
+
+/// The files were made by `hashlife search --rule B2/S34H --symmetry D12 --seed k_abc --soups 4`, in versions 2 and 3.
+#[test]
+fn a_database_from_before_soups_had_their_mirrors_exports_its_own_and_takes_no_more() {
+    let first_soup = |database: &Database| {
+        let universe = Universe::new(database.settings().rule.clone()).unwrap();
+        database.report().unwrap().soup("k_abc0", &universe).unwrap()
+    };
+    let (_folder, path) = copy_of(include_bytes!("../data/search-v2-d12.db"));
+    let mut old = Database::open_existing(path).unwrap();
+    // The population and the sum are those of lifelib's `hashsoup`.
+    let soup = cells(&first_soup(&old).normalized().unwrap());
+    assert_eq!((soup.len(), soup.keys().map(|(x, y)| (x + 1000 * y).pow(2)).sum::<i64>()), (864, 840_164_862_648));
+    assert!(Search::new().run(&mut old, "k_abc", 0..5).unwrap_err().to_string().contains("mirrors"));
+
+    let (_folder, path) = copy_of(include_bytes!("../data/search-v3.db"));
+    let mut new = Database::open_existing(path).unwrap();
+    assert_eq!(
+        first_soup(&new).transform(hashlife_core::Symmetry::Transpose).unwrap().normalized().unwrap().digest(),
+        first_soup(&new).normalized().unwrap().digest()
+    );
+    assert!(Search::new().merge(&mut new, &old).unwrap_err().to_string().contains("version 2"));
+    assert_eq!(Search::new().run(&mut new, "k_abc", 0..5).unwrap(), Stop::Done);
 }
 
 #[test]

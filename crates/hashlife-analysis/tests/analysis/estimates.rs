@@ -44,7 +44,7 @@ fn a_class_is_named_with_its_own_exponent_whatever_the_constant() {
         assert_eq!(named(40, &|k| power(k).sqrt()), ("t^0.5".into(), 0.5));
         assert_eq!(named(70, &|k| power(k) / 6u8), ("t".into(), 1.0));
         assert_eq!(named(40, &|k| power(k) * (k + 300)), ("t log t".into(), 1.0));
-        assert_eq!(named(80, &|k| BigUint::from(3u8).pow(k)), ("t^1.58".into(), 1.585));
+        assert_eq!(named(80, &|k| BigUint::from(3u8).pow(k)), ("t^1.585".into(), 1.585));
         assert_eq!(named(3000, &|k| power(2 * k) / 7u8 + power(k)), ("t^2".into(), 2.0));
         assert_eq!(named(200, &|_| 7u8.into()), ("constant".into(), 0.0));
     }

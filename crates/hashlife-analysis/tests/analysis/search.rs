@@ -156,3 +156,34 @@ fn a_rule_in_which_every_soup_explodes_is_an_error() {
     let outcome = Searcher::new(&settings).unwrap().search("s", 0..1_000_000, &Control::new());
     assert!(matches!(outcome, Err(Error::Explosive { .. })), "{outcome:?}");
 }
+
+#[test]
+fn a_hexagonal_soup_has_as_many_symmetries_as_its_name_says() {
+    for (symmetry, order) in [("C3_1", 3), ("C6", 6), ("D6_1", 6), ("D6_1o", 6), ("D12", 12)] {
+        let settings = settings("B2/S34H", symmetry);
+        let soup = cells(&settings.soup("k_abc0", &Universe::new(settings.rule.clone()).unwrap()).unwrap());
+        // A sixth of a turn, or a transposition, about the origin.
+        let turns = |first: (i64, i64)| std::iter::successors(Some(first), |&(x, y)| Some((x - y, x))).take(6);
+        let images = |&(x, y): &(i64, i64)| Vec::from_iter(turns((x, y)).chain(turns((y, x))));
+        let kept = (0..12).filter(|&index| soup.keys().all(|at| soup.contains_key(&images(at)[index])));
+        assert_eq!(kept.count(), order, "{symmetry}");
+    }
+}
+
+#[test]
+fn a_random_soup_that_leaves_a_puffer_counts_it_as_the_analysis_does() {
+    let settings = settings("B368/S245", "C1");
+    let census = tally(&settings, "a_", 0..3000).census();
+    assert!(census.get("yl170_1_8_4a9d539b04cbe36bc88b71b4c04b0035") > 0, "{census:?}");
+    assert!(census.iter().all(|(code, _)| !code.starts_with("zz_")), "{census:?}");
+}
+
+#[test]
+fn soups_below_a_side_of_64_get_codes_for_their_size() {
+    for (size, is_coded) in [(63, true), (64, false)] {
+        let mut settings = settings("B3/S23", "iD8_1");
+        settings.size = size;
+        let census = tally(&settings, "a_", 0..40).census();
+        assert_eq!(census.iter().any(|(code, _)| code.starts_with("megasized_")), is_coded, "{size}");
+    }
+}

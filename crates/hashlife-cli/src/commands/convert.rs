@@ -8,6 +8,7 @@ use hashlife_io::Format;
 
 use crate::destination::Destination;
 use crate::edits::Edits;
+use crate::files::{Files, Role};
 use crate::options::{self, Input};
 use crate::output;
 use crate::report::Report;
@@ -30,6 +31,16 @@ pub struct Args {
     edits: Edits,
     #[command(flatten)]
     input: Input,
+}
+
+impl Args {
+    pub fn files(&self) -> Files {
+        Files::default().with(Role::Original, "the pattern", [&self.pattern]).with(
+            Role::Output,
+            "the output",
+            [&self.out],
+        )
+    }
 }
 
 pub fn execute(args: Args) -> Result<Status> {

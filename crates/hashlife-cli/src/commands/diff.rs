@@ -10,6 +10,7 @@ use hashlife_io::PatternFile;
 use serde_json::{Value, json};
 
 use crate::destination::Destination;
+use crate::files::{Files, Role};
 use crate::numbers::grouped;
 use crate::options::{self, Input};
 use crate::output;
@@ -48,6 +49,12 @@ enum Ignore {
     Position,
     /// Where the pattern is, and how it is turned or mirrored
     Orientation,
+}
+
+impl Args {
+    pub fn files(&self) -> Files {
+        Files::default().with(Role::Input, "the pattern", [&self.a, &self.b]).with(Role::Output, "--out", &self.out)
+    }
 }
 
 pub fn execute(args: Args) -> Result<Status> {

@@ -18,6 +18,8 @@ mod view;
 
 use clap::{Parser, Subcommand};
 
+use crate::files::Files;
+use crate::interrupt;
 use crate::status::{Result, Status};
 
 const EXAMPLES: &str = "\
@@ -67,7 +69,23 @@ pub enum Command {
 }
 
 impl Command {
+    /// What it reads and writes. A command that writes no file has nothing to list.
+    fn files(&self) -> Files {
+        match self {
+            Self::Run(args) => args.files(),
+            Self::Convert(args) => args.files(),
+            Self::Diff(args) => args.files(),
+            Self::Render(args) => args.files(),
+            Self::Growth(args) => args.files(),
+            Self::Search(args) => args.files(),
+            Self::Info(_) | Self::Find(_) | Self::Play(_) | Self::View(_) | Self::Analyze(_) => Files::default(),
+            Self::Patterns(_) | Self::Completions(_) | Self::Man => Files::default(),
+        }
+    }
+
     pub fn execute(self) -> Result<Status> {
+        self.files().check()?;
+        interrupt::guard_outputs();
         match self {
             Self::Run(args) => run::execute(args),
             Self::Info(args) => info::execute(args),

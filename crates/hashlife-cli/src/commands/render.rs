@@ -10,6 +10,7 @@ use hashlife_analysis::{Control, period_map};
 use hashlife_core::{BigUint, Budget, Pattern, Rect, Stop};
 use hashlife_view::{Animation, Layout, Picture};
 
+use crate::files::{Files, Role};
 use crate::numbers::grouped;
 use crate::options::{Input, Limits, Target};
 use crate::progress::Bar;
@@ -110,6 +111,12 @@ struct Drawing {
     layout: Layout,
     frames: usize,
     stop: Stop,
+}
+
+impl Args {
+    pub fn files(&self) -> Files {
+        Files::default().with(Role::Input, "the pattern", [&self.pattern]).with(Role::Output, "--out", [&self.out])
+    }
 }
 
 pub fn execute(args: Args) -> Result<Status> {

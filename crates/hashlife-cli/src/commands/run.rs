@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 use std::io::{self, Write};
-use std::path::{self, PathBuf};
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use clap::{ArgGroup, ValueHint};
@@ -13,6 +13,7 @@ use hashlife_io::{Format, PatternFile};
 use crate::advance::{Ending, Run};
 use crate::checkpoint::{self, Checkpoint, Claim};
 use crate::destination::Destination;
+use crate::files::{Files, Role};
 use crate::numbers::{self, grouped};
 use crate::options::{Input, Limits, Target};
 use crate::report::Report;
@@ -63,6 +64,15 @@ pub struct Args {
     input: Input,
     #[command(flatten)]
     limits: Limits,
+}
+
+impl Args {
+    pub fn files(&self) -> Files {
+        Files::default()
+            .with(Role::Original, "the pattern", &self.patterns)
+            .with(Role::Output, "--out", &self.out)
+            .with(Role::Checkpoint, "--checkpoint", &self.checkpoint)
+    }
 }
 
 pub fn execute(args: Args) -> Result<Status> {
@@ -118,15 +128,7 @@ impl Args {
     }
 
     fn destination(&self) -> Result<Option<Destination>> {
-        let Some(out) = &self.out else { return Ok(None) };
-        if self
-            .checkpoint
-            .as_ref()
-            .is_some_and(|checkpoint| path::absolute(checkpoint).ok() == path::absolute(out).ok())
-        {
-            return Err(Failure::usage("--out and --checkpoint name one file; the checkpoint alone holds the result"));
-        }
-        Destination::new(out, self.format).map(Some)
+        self.out.as_deref().map(|out| Destination::new(out, self.format)).transpose()
     }
 
     fn report(&self, ending: &Ending, began: Instant) -> Report {
@@ -156,7 +158,7 @@ impl Args {
     fn explain(&self, ending: &Ending) {
         let (cause, remedy) = match ending.stop {
             "time-limit" => ("the time limit ran out".to_owned(), String::new()),
-            "interrupted" if ending.unsaved.is_none() => ("interrupted".to_owned(), String::new()),
+            "interrupted" => ("interrupted".to_owned(), String::new()),
             "memory-limit" => {
                 let limit = numbers::bytes(self.input.resources.memory());
                 (format!("the pattern outgrew its {limit}"), format!("; it needs a larger {}", memory::binding_limit()))

@@ -53,7 +53,6 @@ pub fn execute(Args { pattern, port, no_open, mut input }: Args) -> Result<Statu
     let session = Session::start(file, input.reader()?, limits)?;
 
     let stop = interrupt::token();
-    stop_on_hangup();
     output::line(server.url())?;
     if env::var_os("SSH_CONNECTION").is_some() && env::var_os("DISPLAY").is_none() {
         output::note(format_args!("to reach it from your own machine: ssh -L {0}:127.0.0.1:{0} HOST", server.port()));
@@ -67,16 +66,6 @@ pub fn execute(Args { pattern, port, no_open, mut input }: Args) -> Result<Statu
     served?;
     recovered.into_iter().collect::<Result<()>>()?;
     Ok(Status::Done)
-}
-
-/// A terminal that closes must not take the edits with it. `nohup` takes the terminal away, and so still works.
-fn stop_on_hangup() {
-    #[cfg(unix)]
-    if std::io::IsTerminal::is_terminal(&std::io::stderr())
-        && let Ok(mut signals) = signal_hook::iterator::Signals::new([signal_hook::consts::SIGHUP])
-    {
-        drop(std::thread::Builder::new().spawn(move || signals.forever().for_each(|_| interrupt::token().cancel())));
-    }
 }
 
 /// Writes unsaved edits to a new file in the working directory, or failing that in the home or temporary one.

@@ -72,3 +72,12 @@ fn a_line_is_answered_while_the_stream_is_still_open() {
         finish(child).exits(0);
     }
 }
+
+#[test]
+fn a_stream_may_have_the_lines_of_the_5s_project_and_a_header_twice() {
+    let stream =
+        "5, B3/S23, 1, 1, 4, bo$2bo$3o!\n9, B38/S23, 2, 0, 4, bo2bo$o$o3bo$4o!\nx = 9, y = 9\nx = 3, y = 1\n3o!\n";
+    let lines = Shell::new().run_with_input("analyze --batch", stream).exits(0).json_lines();
+    let found: Vec<_> = lines.iter().map(|line| [&line["rule"], &line["apgcode"]]).collect();
+    assert_eq!(found, [["B3/S23", "xq4_153"], ["B38/S23", "xq4_6frc"], ["B3/S23", "xp2_7"]]);
+}

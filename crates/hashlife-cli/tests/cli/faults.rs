@@ -19,9 +19,14 @@ fn every_file_gives_its_known_result() {
             let found = match key {
                 "status" => output.status.unwrap().to_string(),
                 "warns" => output.stderr.contains("warning:").to_string(),
-                _ => key.split('.').fold(&report, |value, key| &value[key]).as_str().unwrap_or("missing").to_owned(),
+                _ => key
+                    .split('.')
+                    .fold(&report, |value, key| key.parse::<usize>().map_or(&value[key], |index| &value[index]))
+                    .as_str()
+                    .unwrap_or("null")
+                    .to_owned(),
             };
-            if found != expected {
+            if !expected.split('|').any(|allowed| allowed == found) {
                 wrong.push(format!("{command}: {key} is {found}, not {expected} {}", output.stderr));
             }
         }

@@ -89,3 +89,18 @@ fn a_signal_reports_and_saves_the_last_completed_generation() {
         assert_last_completed_generation(&shell, report, "interrupted");
     }
 }
+
+#[test]
+fn a_deep_tree_is_moved_and_turned_in_little_memory() {
+    let shell = Shell::new();
+    let population = shell.json("run gun --gens 2^600 --out far.mc")["population"].clone();
+    assert_eq!(shell.json("convert far.mc moved.mc --shift 1,1 --rotate 90 --memory 40M")["population"], population);
+}
+
+#[test]
+fn a_chart_or_a_supplied_pattern_that_cannot_fit_is_refused() {
+    let rows = format!("{0}${0}3$", "2o2b".repeat(400)).repeat(400) + "!";
+    let shell = Shell::new().with_file("blocks.rle", rows);
+    shell.run("growth gun --to 9 --plot big.png --size 8192x8192 --memory 30M").exits(3).says("--memory");
+    shell.run("search --input blocks.rle --memory 30M").exits(3).says("--memory");
+}

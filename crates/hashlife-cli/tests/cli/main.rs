@@ -6,6 +6,7 @@ mod checkpoint;
 mod convert;
 mod diff;
 mod faults;
+mod files;
 mod find;
 mod growth;
 mod help;

@@ -150,3 +150,9 @@ fn a_closed_pipe_is_a_quiet_success() {
         assert_eq!(finish(child).exits(0).stderr, "", "{line}");
     }
 }
+
+#[test]
+fn a_rule_of_a_family_that_is_left_out_is_refused_by_its_name() {
+    Shell::new().run("info glider --rule B3/S23/D").exits(1).says("deficient");
+    Shell::new().run("info glider --rule B2/S/NC2").exits(1).says("higher-range non-totalistic");
+}

@@ -2,12 +2,16 @@
 
 use std::io::{self, Write};
 
-use hashlife_core::Pattern;
+use hashlife_core::{BigUint, Pattern};
 
 use crate::canvas::{Anchor, Canvas};
+use crate::error::quoted;
 use crate::input::Source;
 use crate::load::Load;
 use crate::{Result, apgcode};
+
+/// In the wrong rule an object may well explode, so a longer period is taken on trust.
+const LONGEST_CHECKED: u64 = 4096;
 
 pub(crate) fn read(source: &mut Source<'_>, load: &mut Load<'_>) -> Result<Pattern> {
     let mut found = None;
@@ -29,11 +33,29 @@ pub(crate) fn read(source: &mut Source<'_>, load: &mut Load<'_>) -> Result<Patte
         }
     }
     let (code, place) = found.ok_or_else(|| source.error("there is no apgcode"))?;
-    let target = load.target(None)?;
+    let (is_rule_given, target) = (load.has_rule(), load.target(None)?);
     let cells = apgcode::decode_with_states(&code, target.universe.rule()).map_err(|error| error.at(place))?;
     let mut canvas = Canvas::new(target, Default::default());
     cells.into_iter().try_for_each(|(x, y, state)| canvas.run(x as u64, y as u64, 1, state.into()))?;
-    canvas.finish(Anchor::Centred(None))
+    let pattern = canvas.finish(Anchor::Centred(None))?;
+    if let Some(claim) = if is_rule_given { None } else { broken_claim(&code, &pattern)? } {
+        let rule = pattern.universe().rule();
+        load.assume(format!("{} is no {claim} in {rule}; give its own rule, as in CODE/b36s23", quoted(&code)));
+    }
+    Ok(pattern)
+}
+
+/// What the prefix of a code says that its pattern is, if that is not so.
+fn broken_claim(code: &str, pattern: &Pattern) -> Result<Option<String>> {
+    let prefix = code.split('_').next().unwrap_or_default().to_ascii_lowercase();
+    let (claim, period, moves) = match (&prefix[..2], prefix[2..].parse().unwrap_or(0)) {
+        ("xs", 1..) => ("still life".to_owned(), 1, false),
+        ("xp", period @ 1..=LONGEST_CHECKED) => (format!("oscillator of period {period}"), period, false),
+        ("xq", period @ 1..=LONGEST_CHECKED) => (format!("spaceship of period {period}"), period, true),
+        _ => return Ok(None),
+    };
+    let shift = pattern.shift_onto(&pattern.advance(period)?.at_generation(&BigUint::ZERO))?;
+    Ok(shift.is_none_or(|shift| (shift != Default::default()) != moves).then_some(claim))
 }
 
 pub(crate) fn write(code: &str, out: &mut impl Write) -> io::Result<()> {

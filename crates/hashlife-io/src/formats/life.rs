@@ -5,11 +5,13 @@
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
+use ahash::AHashMap;
 use hashlife_core::{BigInt, Pattern, Rule};
 
 use super::plaintext::Alphabet;
 use super::write_metadata;
-use crate::canvas::Scatter;
+use super::xlife::{self, Include, Part};
+use crate::canvas::{Scatter, Target};
 use crate::error::quoted;
 use crate::input::{Line, Source, is_blank, strip_prefix_any_case, tagged};
 use crate::load::{Load, untagged};
@@ -33,17 +35,45 @@ pub(crate) fn is_block_start(text: &str) -> bool {
     tagged(text, "P").is_some_and(|rest| rest.chars().all(|c| c.is_ascii_digit() || "+-,".contains(c) || is_blank(c)))
 }
 
+/// The lines of a block, or those outside all blocks, as far as they have been read.
+#[derive(Default)]
+struct Section {
+    scatter: Option<Scatter>,
+    includes: Vec<Include>,
+}
+
+impl Section {
+    fn finish(self) -> Result<Part> {
+        Ok(Part { cells: self.scatter.map(Scatter::finish).transpose()?, includes: self.includes })
+    }
+}
+
 pub(crate) fn read(source: &mut Source<'_>, load: &mut Load<'_>) -> Result<Pattern> {
-    let mut scatter = None;
-    let (mut left, mut y) = (Number::ZERO, Number::ZERO);
+    let (mut target, mut outside, mut blocks) = (None, Section::default(), AHashMap::new());
+    let mut block: Option<(String, Section)> = None;
+    // Where the next row of a picture starts, and the offset of a list.
+    let (mut left, mut y, mut offset) = (Number::ZERO, Number::ZERO, (0, 0));
     while let Some(line) = source.line()? {
         let text = line.text();
         if text.is_empty() || version(text).is_some() {
         } else if is_block_start(text) {
             let rest = text[2..].trim_matches(is_blank);
             (left, y) = if rest.is_empty() { (Number::ZERO, Number::ZERO) } else { pair(&line, rest)? };
+            offset = (0, 0);
+        } else if let Some(start) = xlife::list_start(text) {
+            (left, y, offset) = (&Number::ZERO + start.0, &Number::ZERO + start.1, start);
+        } else if let Some(include) = Include::parse(&line)? {
+            block.as_mut().map_or(&mut outside, |block| &mut block.1).includes.push(include);
+        } else if let Some(name) = xlife::block_name(text) {
+            if block.replace((name.to_owned(), Section::default())).is_some() {
+                return Err(line.error(text, "a #B block starts before the last has ended with #E"));
+            }
+            (left, y, offset) = (Number::ZERO, Number::ZERO, (0, 0));
+        } else if let Some((name, section)) = block.take_if(|_| xlife::is_block_end(text)) {
+            blocks.insert(name, Some(section.finish()?));
+            (left, y, offset) = (Number::ZERO, Number::ZERO, (0, 0));
         } else if let Some(rule) = tagged(text, "R") {
-            if scatter.is_some() {
+            if target.is_some() {
                 return Err(line.error(text, "the rule must come before the cells"));
             }
             load.set_rule(rule, line.place_of(rule));
@@ -54,20 +84,29 @@ pub(crate) fn read(source: &mut Source<'_>, load: &mut Load<'_>) -> Result<Patte
         } else if text.starts_with('#') {
             load.hash_comment(text);
         } else {
-            let scatter = match &mut scatter {
-                Some(scatter) => scatter,
-                none => none.insert(Scatter::new(load.target(None)?)),
+            let target: &Target = match &mut target {
+                Some(target) => target,
+                none => none.insert(load.target(None)?),
             };
+            let section = block.as_mut().map_or(&mut outside, |block| &mut block.1);
+            let scatter = section.scatter.get_or_insert_with(|| Scatter::new(target.clone()));
             if text.contains(|c: char| c.is_ascii_digit()) && !text.starts_with(['.', '*']) {
                 let (x, y) = pair(&line, text)?;
-                scatter.add(&x, &y, 1).map_err(|error| error.at(line.place))?;
+                scatter.add(&(&x + offset.0), &(&y + offset.1), 1).map_err(|error| error.at(line.place))?;
             } else {
                 row(&line, &left, &y, scatter)?;
                 y = &y + 1;
             }
         }
     }
-    scatter.map_or_else(|| Ok(load.target(None)?.universe.empty()), Scatter::finish)
+    if block.is_some() {
+        return Err(source.error("a #B block does not end with #E"));
+    }
+    let target = target.map_or_else(|| load.target(None), Ok)?;
+    if outside.scatter.is_none() && outside.includes.is_empty() && !blocks.is_empty() {
+        return Err(source.error("all cells are in #B blocks; add a line `#I :NAME` for the one that is wanted"));
+    }
+    outside.finish()?.assemble(&mut blocks, &target.universe, 0)
 }
 
 fn row(line: &Line<'_>, left: &Number, y: &Number, scatter: &mut Scatter) -> Result<()> {

@@ -9,6 +9,8 @@ pub(crate) mod mcell;
 pub(crate) mod plaintext;
 pub(crate) mod rle;
 mod spacing;
+pub(crate) mod sss;
+pub(crate) mod xlife;
 
 use std::io::{self, Write};
 

@@ -1,4 +1,5 @@
 //! Diagrams with a character for each cell: LifeWiki's `.cells`, the Life Lexicon's entries, and their kin.
+//! In David Bell's dblife a character may have a count before it.
 
 use std::io::{self, Write};
 
@@ -8,7 +9,7 @@ use super::spacing::Tally;
 use super::write_metadata;
 use crate::canvas::{Anchor, Canvas};
 use crate::error::quoted;
-use crate::input::{MAX_LINE, Source, bare, is_blank, lines};
+use crate::input::{Line, MAX_LINE, Source, bare, is_blank, lines};
 use crate::load::Load;
 use crate::rows::{Raster, for_each_row};
 use crate::{Format, PatternFile, Result};
@@ -49,6 +50,37 @@ pub(crate) fn is_hash_row(text: &str) -> bool {
     text.contains('#') && text.contains('.') && Alphabet::Hashes.is_row(text)
 }
 
+/// Whether `text` is a row with dblife's counts, such as `..O9.3O`.
+pub(crate) fn is_counted_row(text: &str) -> bool {
+    let is_count = |c: char| c.is_ascii_digit();
+    text.contains(is_count) && text.ends_with(['O', '.']) && text.chars().all(|c| is_count(c) || c == '.' || c == 'O')
+// A number with a point at its end is a field of a table, or the number of a paragraph.
+&& text.contains('O')
+}
+
+/// Whether `text` is dblife's line that moves its cursor to the corner of the pattern, such as `1k12h@!`.
+pub(crate) fn is_cursor_move(text: &str) -> bool {
+    let moves = text.trim_end_matches('!').strip_suffix('@');
+    moves.is_some_and(|moves| {
+        (!moves.is_empty() || text.ends_with('!')) && moves.chars().all(|c| c.is_ascii_digit() || "hjkl".contains(c))
+    })
+}
+
+/// Draws a row with counts, and gives its width.
+fn draw_counted(line: &Line<'_>, y: u64, canvas: &mut Canvas) -> Result<u64> {
+    let mut x = 0;
+    for run in line.text().split_inclusive(['.', 'O']) {
+        let digits = &run[..run.len() - 1];
+        let count = if digits.is_empty() { Some(1) } else { digits.parse::<u32>().ok().filter(|&count| count > 0) };
+        let count = count.ok_or_else(|| line.error(run, format!("{} is not a count of cells", quoted(digits))))?;
+        if run.ends_with('O') {
+            canvas.run(x, y, count.into(), 1)?;
+        }
+        x += u64::from(count);
+    }
+    Ok(x)
+}
+
 /// Splits the first line of a Lexicon entry, `:name: text`.
 pub(crate) fn entry(text: &str) -> Option<(&str, &str)> {
     text.strip_prefix(':')?.split_once(':').map(|(name, rest)| (name.trim(), rest.trim()))
@@ -75,15 +107,16 @@ struct Style {
 impl Style {
     fn of(sample: &[u8]) -> Style {
         let any = |test: &dyn Fn(&str) -> bool| lines(sample).any(|line| test(bare(&line)));
-        let alphabet = if any(&|text| Alphabet::Letters.is_row(text) && text.contains(['O', 'o', '*'])) {
-            Alphabet::Letters
-        } else if any(&is_hash_row) {
-            Alphabet::Hashes
-        } else if any(&|text| Alphabet::Digits.is_row(text)) {
-            Alphabet::Digits
-        } else {
-            Alphabet::Letters
-        };
+        let alphabet =
+            if any(&|text| Alphabet::Letters.is_row(text) && text.contains(['O', 'o', '*']) || is_counted_row(text)) {
+                Alphabet::Letters
+            } else if any(&is_hash_row) {
+                Alphabet::Hashes
+            } else if any(&|text| Alphabet::Digits.is_row(text)) {
+                Alphabet::Digits
+            } else {
+                Alphabet::Letters
+            };
         let is_entry =
             lines(sample).find(|line| !bare(line).is_empty()).is_some_and(|line| entry(bare(&line)).is_some());
         let tabbed = lines(sample).any(|line| line.starts_with('\t') && alphabet.is_row(bare(&line)));
@@ -95,6 +128,9 @@ impl Style {
                 marks_dead_cells |= text.chars().any(|c| alphabet.cell(c) == Some(false));
                 margin = margin.min(indentation(&line));
                 style.tally.row(text.chars().map(|c| alphabet.cell(c) == Some(true)));
+            } else if is_counted_row(text) {
+                marks_dead_cells = true;
+                style.tally.row([true].into_iter());
             } else if text.is_empty() {
                 style.tally.blank_line();
             } else {
@@ -144,6 +180,11 @@ pub(crate) fn read(source: &mut Source<'_>, load: &mut Load<'_>) -> Result<(Patt
                 x += 1;
             }
             (width, height, blank_lines) = (width.max(x), height + 1, 0);
+        } else if !style.is_entry && !ended && is_counted_row(text) {
+            height += if height > 0 { spacing.empty_rows(blank_lines, load) } else { 0 };
+            (width, height, blank_lines) = (width.max(draw_counted(&line, height, &mut canvas)?), height + 1, 0);
+        } else if height == 0 && is_cursor_move(text) {
+            // As in Golly, the diagram starts at the origin all the same.
         } else if style.is_entry && style.tabbed && line.whole.starts_with(' ') {
             load.labelled_comment(text);
             ended = height > 0;

@@ -42,8 +42,8 @@ impl<'a> Source<'a> {
     }
 
     /// Numbers the lines as they are in a larger text that this one was cut from.
-    pub(crate) fn starting_at_line(mut self, line: u64) -> Source<'a> {
-        self.place.line = line;
+    pub(crate) fn starting_at(mut self, place: Place) -> Source<'a> {
+        self.place = place;
         self
     }
 
@@ -132,6 +132,7 @@ impl<'a> Source<'a> {
     /// Reads once more, unless the stream has ended before.
     #[cold]
     fn read_more(&mut self) -> Result<bool> {
+        hashlife_core::Budget::current().check()?;
         if self.exhausted {
             return Ok(false);
         }

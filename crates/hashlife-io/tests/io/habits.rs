@@ -40,6 +40,7 @@ fn every_habit_gives_the_cells_of_the_clean_file_in_every_format() {
         let original = Reader::new().open(name).unwrap();
         for &format in Format::ALL {
             let text = match format {
+                Format::Sss => "5, B3/S23, 1, 1, 4, bo$2bo2$3o!\n".to_owned(),
                 Format::MCell => "#MCell 4.20\n#GAME Life\n#RULE 23/3\n#L .A$2.A2$3\n#L A\n".to_owned(),
                 _ => written(&original, format),
             };

@@ -12,6 +12,7 @@ mod text;
 
 use std::borrow::Cow;
 
+use hashlife_core::Budget;
 use num_bigint::BigInt;
 use num_traits::{Signed, Zero};
 
@@ -58,6 +59,7 @@ impl Axes {
 #[must_use]
 pub struct Chart {
     series: Vec<Series>,
+    budget: Budget,
     axes: Axes,
     title: String,
     x_label: String,
@@ -90,10 +92,16 @@ impl Default for Chart {
 }
 
 impl Chart {
+    /// Charges the pixels of a PNG file to a budget's memory.
+    pub fn budget(self, budget: Budget) -> Self {
+        Self { budget, ..self }
+    }
+
     /// An empty chart of population against generation, with linear axes.
     pub fn new() -> Self {
         Self {
             series: Vec::new(),
+            budget: Budget::new(),
             axes: Axes::Linear,
             title: String::new(),
             x_label: "generation".into(),

@@ -61,9 +61,16 @@ impl Chart {
     /// The chart as a PNG file. Its font is built in and has the Latin alphabets; other letters become `?`.
     pub fn to_png(&self) -> Result<Vec<u8>> {
         let sheet = self.sheet()?;
-        let mut bitmap = Bitmap::new(sheet.size);
+        let (_memory, mut bitmap) = (self.reserve_png()?, Bitmap::new(sheet.size));
         self.draw((&mut bitmap).into_drawing_area(), &sheet).map_err(Error::encoding)?;
         bitmap.to_png().map_err(Error::encoding)
+    }
+
+    /// Sets aside the memory that [`Self::to_png`] needs, which shows before the samples are taken whether it fits.
+    pub fn reserve_png(&self) -> Result<hashlife_core::Reservation> {
+        let (width, height) = self.sheet()?.size;
+        // Three bytes a pixel, and the encoder's buffers.
+        Ok(self.budget.reserve(width as usize * height as usize * 4)?)
     }
 
     /// The legend goes below the axes, where it hides no data however many series there are.

@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use hashlife_core::{BigInt, BigUint, Pattern, Rect};
+use hashlife_core::{BigInt, BigUint, Budget, Cycle, CycleFinder, Engine};
 
-use super::timeline::{Snapshot, Trouble};
+use super::timeline::Snapshot;
 use crate::numbers::short;
 
 /// When a player stops by itself.
@@ -57,68 +57,30 @@ impl StopOn {
 }
 
 /// The fate of `now`, if it repeats one of the `earlier` generations.
-///
-/// Large steps skip generations, so a repeat gives only a multiple of the period. `advance` finds the period itself.
 pub(crate) fn detect<'a>(
     now: &Snapshot,
     earlier: impl Iterator<Item = &'a Snapshot>,
-    mut advance: impl FnMut(&BigUint) -> Result<Pattern, Trouble>,
-) -> Result<Option<Fate>, Trouble> {
-    for then in earlier.filter(|then| then.population == now.population && then.generation < now.generation) {
+    budget: &Budget,
+) -> hashlife_core::Result<Option<Fate>> {
+    let finder = CycleFinder::new().engine(Engine::Auto).budget(budget);
+    let size =
+        |snapshot: &'_ Snapshot| snapshot.bounds.as_ref().map(|rect| (rect.width().clone(), rect.height().clone()));
+    for then in earlier
+        .filter(|then| then.population == now.population && then.generation < now.generation && size(then) == size(now))
+    {
         let gap = &now.generation - &then.generation;
-        let twos = gap.trailing_zeros().unwrap_or(0);
         // A gap too large to factor comes from a jump, and the steps after it give smaller ones.
-        let Ok(mut odd) = u32::try_from(gap >> twos) else { continue };
-        if offset(now, &then.pattern, then.bounds.as_ref())?.is_none() {
+        if gap.bits() - gap.trailing_zeros().unwrap_or(0) > 32 {
             continue;
         }
-        let mut moved = |odd: u32, twos: u64| {
-            let later = advance(&(BigUint::from(odd) << twos))?;
-            offset(now, &later, later.bounds().as_ref())
-        };
-        let mut least_twos = 0;
-        while least_twos < twos && moved(odd, least_twos)?.is_none() {
-            least_twos += 1;
-        }
-        for prime in prime_factors(odd) {
-            if moved(odd / prime, least_twos)?.is_some() {
-                odd /= prime;
-            }
-        }
-        let period = BigUint::from(odd) << least_twos;
-        return Ok(moved(odd, least_twos)?.map(|(dx, dy)| match dx == BigInt::ZERO && dy == BigInt::ZERO {
-            true if period == 1u32.into() => Fate::Still,
-            true => Fate::Oscillator { period },
-            false => Fate::Spaceship { period, dx, dy },
+        // Large steps skip generations, so a repeat gives only a multiple of the period.
+        let Some(cycle) = Cycle::between(&then.pattern, &now.pattern, gap)? else { continue };
+        let cycle = finder.visible(&now.pattern, finder.least(&now.pattern, cycle)?)?;
+        return Ok(Some(match (cycle.moves(), cycle) {
+            (true, Cycle { period, shift: (dx, dy) }) => Fate::Spaceship { period, dx, dy },
+            (false, Cycle { period, .. }) if period == 1u8.into() => Fate::Still,
+            (false, Cycle { period, .. }) => Fate::Oscillator { period },
         }));
     }
     Ok(None)
-}
-
-/// How far `other` is from `now`, if it is the same but for its place.
-fn offset(now: &Snapshot, other: &Pattern, bounds: Option<&Rect>) -> Result<Option<(BigInt, BigInt)>, Trouble> {
-    let (Some(here), Some(there)) = (&now.bounds, bounds) else { return Ok(None) };
-    if here == there {
-        return Ok((now.pattern == *other).then_some((BigInt::ZERO, BigInt::ZERO)));
-    }
-    // On a bounded grid, what moves has yet to meet the edge.
-    let bounded = other.universe().rule().grid().is_bounded();
-    if bounded || (here.width(), here.height()) != (there.width(), there.height()) {
-        return Ok(None);
-    }
-    let (dx, dy) = (there.x() - here.x(), there.y() - here.y());
-    Ok((now.pattern.translate(dx.clone(), dy.clone())? == *other).then_some((dx, dy)))
-}
-
-/// Each as often as it divides the number.
-fn prime_factors(mut number: u32) -> Vec<u32> {
-    let mut factors = Vec::new();
-    for divisor in 2..=number.isqrt() {
-        while number.is_multiple_of(divisor) {
-            factors.push(divisor);
-            number /= divisor;
-        }
-    }
-    factors.extend((number > 1).then_some(number));
-    factors
 }

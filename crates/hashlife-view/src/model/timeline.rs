@@ -197,8 +197,8 @@ impl Timeline {
         let mut next = Snapshot::new(pattern, generation);
         let earlier = self.recent.iter().rev().chain([&self.landmark]);
         // The step stands even if the search for a period is cut short. The next step searches again.
-        let later = |n: &BigUint| advance(&mut Runner::new(&next.pattern).budget(&budget.without_progress()), n);
-        let detect = || fate::detect(&next, earlier, later).unwrap_or(None);
+
+        let detect = || fate::detect(&next, earlier, &budget.without_progress()).unwrap_or(None);
         next.fate = next.fate.clone().or_else(|| self.now().fate.clone()).or_else(detect);
 
         self.steps += 1;

@@ -5,7 +5,7 @@
 
 use std::f64::consts::LN_2;
 
-use super::curve::{Curve, Point, Term};
+use super::curve::{Curve, Point, Term, parts};
 
 const BLOCKS: usize = 10;
 pub(super) const FEWEST_POINTS: usize = 6;
@@ -93,6 +93,21 @@ impl Class {
         Some(Self { name: format!("t^{:.2}", class.power()), is_free: true, ..class })
     }
 
+    /// A free power rounded, once, to the digits that the [`parts`] of the points agree on.
+    fn rounded(mut self, points: &[Point]) -> Self {
+        if self.is_free {
+            let others = parts(points).into_iter().filter_map(|part| Self::free(&part));
+            let doubt = others.map(|other| (other.power() - self.power()).abs()).fold(0.0, f64::max);
+            let to = |decimals: i32| (self.power() * 10f64.powi(decimals)).round() / 10f64.powi(decimals);
+            // It must not pass for a listed power.
+            let is_own = |decimals: &i32| LISTED.iter().all(|class| class.1[0].power != to(*decimals));
+            let decimals = (((-doubt.log10()).floor() as i32).clamp(1, 3)..3).find(is_own).unwrap_or(3);
+            self.terms[0].power = to(decimals);
+            self.name = format!("t^{:.*}", decimals as usize, self.power());
+        }
+        self
+    }
+
     pub fn power(&self) -> f64 {
         self.terms[0].power
     }
@@ -130,7 +145,7 @@ impl Class {
                 terms = fewer;
             }
         }
-        Some(Curve::fit(&terms, points, usize::MAX)?.0)
+        Curve::supported(&terms, points)
     }
 }
 
@@ -200,5 +215,5 @@ pub(super) fn judge(later: &[Point], earlier: &[Point]) -> (Vec<Class>, bool) {
         }
     }
     let is_alone = classes.len() == 1;
-    (classes, is_sure && is_alone)
+    (classes.into_iter().map(|class| class.rounded(later)).collect(), is_sure && is_alone)
 }

@@ -31,9 +31,19 @@ impl Term {
     }
 }
 
-/// Each term with the sign and the logarithm of its coefficient.
+/// The most digits of a coefficient that are given.
+const MOST_DIGITS: i32 = 4;
+
+/// Each term with the sign and the logarithm of its coefficient, and the digits of each that are shown.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Curve(Vec<(Term, f64, f64)>);
+pub(super) struct Curve(Vec<(Term, f64, f64)>, Vec<i32>);
+
+/// Parts of a series that a sound fit should agree on: its first and its last two thirds, and every other point.
+pub(super) fn parts(points: &[Point]) -> [Vec<Point>; 4] {
+    let third = points.len() / 3;
+    let alternate = |first: usize| points[first..].iter().step_by(2).copied().collect();
+    [points[..points.len() - third].to_vec(), points[third..].to_vec(), alternate(0), alternate(1)]
+}
 
 impl Curve {
     /// The best curve through the means of `blocks` runs of points, and its typical error there.
@@ -55,7 +65,29 @@ impl Curve {
         let (factors, residual) = least_squares(terms.iter().zip(&units).map(column).collect(), target)?;
         let scaled = terms.iter().zip(factors).zip(units);
         let curve = scaled.map(|((&term, factor), unit)| (term, factor.signum(), factor.abs().ln() - unit)).collect();
-        Some((Self(curve), residual / (spare as f64).sqrt()))
+        Some((Self(curve, vec![MOST_DIGITS; terms.len()]), residual / (spare as f64).sqrt()))
+    }
+
+    /// The best curve through all the points, with each coefficient rounded to the digits that the [`parts`] of them
+    /// agree on. A slower term of which they agree on none is left out.
+    pub fn supported(terms: &[Term], points: &[Point]) -> Option<Self> {
+        let mut curve = Self::fit(terms, points, usize::MAX)?.0;
+        let others = parts(points).map(|part| Self::fit(terms, &part, usize::MAX));
+        for (index, ((_, sign, size), digits)) in curve.0.iter_mut().zip(&mut curve.1).enumerate() {
+            let magnitude = (*size / LN_10 + 1e-9).floor();
+            let leading = |sign: f64, size: f64| sign * (size - magnitude * LN_10).exp();
+            let value = leading(*sign, *size);
+            let others = others.iter().flatten().map(|other| leading(other.0.0[index].1, other.0.0[index].2));
+            let doubt = 2.0 * others.map(|other| (other - value).abs()).fold(0.0, f64::max);
+            if index > 0 && (doubt >= value.abs() || !magnitude.is_finite()) {
+                return Self::supported(&[&terms[..index], &terms[index + 1..]].concat(), points);
+            } else if magnitude.is_finite() {
+                *digits = ((1.0 - doubt.log10()).floor() as i32).clamp(1, MOST_DIGITS);
+                let scale = 10f64.powi(*digits - 1);
+                *size = ((value.abs() * scale).round() / scale).ln() + magnitude * LN_10;
+            }
+        }
+        Some(curve)
     }
 
     /// The sum of the terms that pass `test`, at `point`, in units of e^`unit`.
@@ -109,11 +141,11 @@ impl fmt::Display for Curve {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for (index, &(Term { power, logs }, sign, size)) in self.0.iter().enumerate() {
             f.write_str([["", "-"], [" + ", " - "]][usize::from(index > 0)][usize::from(sign < 0.0)])?;
-            let magnitude = (size / LN_10 + 1e-9).floor();
+            let (magnitude, decimals) = ((size / LN_10 + 1e-9).floor(), f64::from(self.1[index] - 1));
             match magnitude {
                 f64::NEG_INFINITY => f.write_str("0")?,
-                -4.0..6.0 => write!(f, "{:.*}", (3.0 - magnitude).max(0.0) as usize, size.exp())?,
-                _ => write!(f, "{:.3}e{magnitude}", (size - magnitude * LN_10).exp())?,
+                -4.0..6.0 => write!(f, "{:.*}", (decimals - magnitude).max(0.0) as usize, size.exp())?,
+                _ => write!(f, "{:.*}e{magnitude}", decimals as usize, (size - magnitude * LN_10).exp())?,
             }
             match (power * 1000.0).round() / 1000.0 {
                 0.0 => {}

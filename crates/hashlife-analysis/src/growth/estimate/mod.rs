@@ -74,7 +74,7 @@ impl Estimate {
         let counts = Vec::from_iter(samples.iter().map(|sample| (&sample.generation, &sample.population)));
         let (estimate, (name, terms)) = (Self::judge(&counts, Troughs::Rising)?, classes::LISTED[0]);
         let later = series::later_half(&counts[counts.partition_point(|count| count.0.bits() < 2)..]);
-        let (curve, _) = Curve::fit(terms, &later, later.len())?;
+        let curve = Curve::supported(terms, &later)?;
         Some(Self {
             exponent: 0.0,
             model: Some(name.into()),
@@ -102,7 +102,7 @@ impl Estimate {
         let best = classes.first()?;
         let curve = best.curve(&later)?;
         let mut estimate = Self {
-            exponent: (best.power() * 1000.0).round() / 1000.0,
+            exponent: best.power(),
             model: is_sure.then(|| best.name.clone()),
             candidates: classes.iter().map(|class| class.name.clone()).collect(),
             factor: None,

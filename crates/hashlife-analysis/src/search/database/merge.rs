@@ -84,6 +84,9 @@ impl Contents {
                 tables::add_digest(connection, seed, *start, digest)?;
             }
         }
+        if !remainders.is_empty() && settings.check_current().is_err() {
+            return Err(format!("it has a part of one of the other's ranges, and a database of version {} takes no soups to complete that; merge the smaller into the larger", settings.version()).into());
+        }
         if settings.source.is_supplied() {
             self.check_supplied(connection, &remainders)?;
         }

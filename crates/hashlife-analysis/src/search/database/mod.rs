@@ -3,7 +3,8 @@
 //! Every change is one transaction that adds a range of soups together with all that it left, and refuses a range
 //! that overlaps another. So whatever is killed, retried or merged, each soup is counted at most once.
 //!
-//! Changes go through a write-ahead log, so a reader holds up nobody.
+//! While it is open, changes go through a write-ahead log, so that a reader holds up nobody. Each is copied to the main
+//! file at once, and the last writer to leave ends the log: a file in that mode needs a folder that can be written.
 
 mod merge;
 mod queue;
@@ -11,8 +12,9 @@ mod report;
 mod search;
 mod tables;
 
+use std::cell::Cell;
 use std::ops::Range;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use rusqlite::{Connection, ErrorCode, OpenFlags, OptionalExtension, TransactionBehavior};
@@ -55,6 +57,8 @@ pub struct Database {
     name: String,
     settings: Settings,
     control: Control,
+    /// Whether it has written, or has found the log of a writer that may have been killed.
+    has_log: Cell<bool>,
 }
 
 /// What committing a tally did.
@@ -69,7 +73,7 @@ pub struct Commit {
 
 impl Database {
     /// Opens the database at `path`, or makes it. One that exists must have these settings, but keeps its own
-    /// [version](Settings::is_first_version).
+    /// [version](Settings::version).
     pub fn open(path: impl AsRef<Path>, settings: &Settings) -> Result<Self> {
         Self::open_with(path, Some(settings), &Control::new())
     }
@@ -85,17 +89,25 @@ impl Database {
         settings.map(Settings::validate).transpose()?;
         let mut flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
         flags.set(OpenFlags::SQLITE_OPEN_CREATE, settings.is_some());
+        let has_log = Self::side_files(path).iter().any(|file| file.exists());
+        // SQLite gives a meaning to some names, such as ":memory:" and "file:x", unless they start with a folder.
         let connection = match std::fs::metadata(path) {
             Ok(metadata) if metadata.is_dir() => Err("it is a folder".into()),
             Err(error) if settings.is_none() => Err(error.into()),
-            // SQLite gives a meaning to some names, such as ":memory:" and "file:x", unless they start with a folder.
-            _ => Connection::open_with_flags(Path::new(".").join(path), flags).map_err(Into::into),
+            _ => connect(&Path::new(".").join(path), flags, has_log),
         };
         let database = Self::start(connection, path.display().to_string(), settings, control)?;
+        database.has_log.set(database.has_log.get() || has_log);
         settings
-            .map(|settings| database.check(&Settings { version: database.settings.version, ..settings.clone() }))
+            .map(|settings| database.check(&Settings { outdated: database.settings.outdated, ..settings.clone() }))
             .transpose()?;
         Ok(database)
+    }
+
+    /// The files that SQLite may keep beside the one at `path`.
+    pub fn side_files(path: impl AsRef<Path>) -> [PathBuf; 3] {
+        let path = path.as_ref().canonicalize().unwrap_or_else(|_| path.as_ref().to_owned());
+        ["-wal", "-shm", "-journal"].map(|ending| [path.as_os_str(), ending.as_ref()].join("".as_ref()).into())
     }
 
     /// One that is gone when it is dropped.
@@ -119,8 +131,21 @@ impl Database {
     ) -> Result<Self> {
         let connection =
             connection.map_err(|fault| Error::Database { name: name.clone(), cause: fault.to_string() })?;
-        let mut database = Self { connection, name, settings: Settings::default(), control: control.clone() };
-        database.settings = database.attempt(|connection| prepare(connection, settings))?;
+        let mut database = Self {
+            connection,
+            name,
+            settings: Settings::default(),
+            control: control.clone(),
+            has_log: Cell::new(false),
+        };
+        let is_blank = |connection: &Connection| Ok(number(connection, "SELECT count(*) FROM sqlite_schema")? == 0);
+        if let Some(settings) = settings
+            && database.attempt(is_blank)?
+        {
+            // Another process may get there first.
+            database.change(|connection| if is_blank(connection)? { create(connection, settings) } else { Ok(()) })?;
+        }
+        database.settings = database.attempt(read_settings)?;
         Ok(database)
     }
 
@@ -149,9 +174,13 @@ impl Database {
     /// Makes a change wholly or not at all.
     fn change<T>(&self, mut change: impl FnMut(&Connection) -> Result<T, Fault>) -> Result<T> {
         self.attempt(|connection| {
-            let transaction = begin(connection)?;
+            self.has_log.set(true);
+            connection.pragma_update(None, "journal_mode", "WAL")?;
+            let transaction = rusqlite::Transaction::new_unchecked(connection, TransactionBehavior::Immediate)?;
             let value = change(&transaction)?;
             transaction.commit()?;
+            // If this fails, the log still has the change.
+            let _ = number(connection, "PRAGMA wal_checkpoint(PASSIVE)");
             Ok(value)
         })
     }
@@ -166,9 +195,10 @@ impl Database {
             ["source", "rule", "symmetry", "size", "percentage", "max_generations", "max_population", "delay", "rules"];
         let cause = match fields.into_iter().find(|field| here[field] != there[field]) {
             Some(field) => format!("it holds a search with {field} {}, not {}", here[field], there[field]),
-            None if self.settings.version != settings.version => format!(
-                "it is of version {}, and cannot take the counts of version {}, whose soups are mirror images and are counted in another way",
-                self.settings.version, settings.version
+            None if self.settings.version() != settings.version() => format!(
+                "it is of version {}, and cannot take the counts of version {}, whose soups or codes differ",
+                self.settings.version(),
+                settings.version()
             ),
             None if here != there => "it holds a search with another rule file of the same name".into(),
             None => return Ok(()),
@@ -227,34 +257,47 @@ impl Database {
     }
 }
 
-/// Starts a transaction that writes.
-fn begin(connection: &Connection) -> rusqlite::Result<rusqlite::Transaction<'_>> {
-    connection.pragma_update(None, "journal_mode", "WAL")?;
-    rusqlite::Transaction::new_unchecked(connection, TransactionBehavior::Immediate)
+impl Drop for Database {
+    fn drop(&mut self) {
+        // It fails while another process has the file open. The log is then that one's to end.
+        if self.has_log.get() {
+            let _ = self.connection.pragma_update(None, "journal_mode", "DELETE");
+        }
+    }
 }
 
-/// Makes the tables if the file is new, and reads the settings.
-fn prepare(connection: &Connection, settings: Option<&Settings>) -> Result<Settings, Fault> {
+fn connect(path: &Path, flags: OpenFlags, has_log: bool) -> Result<Connection, Fault> {
+    let mut connection = Connection::open_with_flags(path, flags)?;
     connection.busy_timeout(BUSY_TIMEOUT)?;
-    let number = |query: &str| connection.query_row(query, [], |row| row.get::<_, i64>(0));
-    let is_blank = || number("SELECT count(*) FROM sqlite_schema").map(|count| count == 0);
-    if let Some(settings) = settings
-        && is_blank()?
-    {
-        let transaction = begin(connection)?;
-        // Another process may have got there first.
-        if is_blank()? {
-            transaction.execute_batch(include_str!("schema.sql"))?;
-            transaction.pragma_update(None, "application_id", APPLICATION_ID)?;
-            transaction.pragma_update(None, "user_version", VERSION)?;
-            transaction.execute("INSERT INTO settings VALUES (?)", [serde_json::to_string(settings)?])?;
-        }
-        transaction.commit()?;
+    // A file that was left in the log's mode is whole without a log, but SQLite would start one to read it.
+    let code = number(&connection, "PRAGMA user_version").err().and_then(|error| error.sqlite_error_code());
+    if !has_log && matches!(code, Some(ErrorCode::CannotOpen | ErrorCode::ReadOnly)) {
+        let escaped: String = path.as_os_str().as_encoded_bytes().iter().map(|byte| format!("%{byte:02x}")).collect();
+        connection = Connection::open_with_flags(
+            format!("file:{escaped}?immutable=1"),
+            OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI,
+        )?;
     }
-    if number("PRAGMA application_id")? != APPLICATION_ID {
+    Ok(connection)
+}
+
+fn number(connection: &Connection, query: &str) -> rusqlite::Result<i64> {
+    connection.query_row(query, [], |row| row.get(0))
+}
+
+fn create(connection: &Connection, settings: &Settings) -> Result<(), Fault> {
+    connection.execute_batch(include_str!("schema.sql"))?;
+    connection.pragma_update(None, "application_id", APPLICATION_ID)?;
+    connection.pragma_update(None, "user_version", settings.version())?;
+    connection.execute("INSERT INTO settings VALUES (?)", [serde_json::to_string(settings)?])?;
+    Ok(())
+}
+
+fn read_settings(connection: &Connection) -> Result<Settings, Fault> {
+    if number(connection, "PRAGMA application_id")? != APPLICATION_ID {
         return Err("it is not the database of a soup search".into());
     }
-    let version = number("PRAGMA user_version")?;
+    let version = number(connection, "PRAGMA user_version")?;
     if !(1..=VERSION.into()).contains(&version) {
         return Err(format!("its schema is version {version}, which needs a later hashlife").into());
     }

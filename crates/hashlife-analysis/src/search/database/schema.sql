@@ -1,4 +1,4 @@
--- Version 2. The one row of settings is JSON. A soup's id is its seed followed by its number.
+-- Versions 2 and 3. The one row of settings is JSON. A soup's id is its seed followed by its number.
 CREATE TABLE settings (json TEXT NOT NULL);
 -- The soups from `start` up to but not including `stop`. Ranges of one seed never overlap.
 -- `census` is JSON, apgcode to count, so that a merge can take some ranges and leave others.

@@ -8,12 +8,13 @@ use std::path::{Path, PathBuf};
 
 use clap::{ArgGroup, ValueHint};
 use hashlife_analysis::{Control, Finding, Growth, Sample, Schedule};
-use hashlife_core::{BigUint, Rect, Stop};
+use hashlife_core::{BigUint, Budget, Rect, Stop};
 use hashlife_io::PatternFile;
 
 pub use sink::csv_text;
 use sink::{Form, Heading, Sink};
 
+use crate::files::{Files, Role};
 use crate::numbers::grouped;
 use crate::options::{self, Input, Limits, Target};
 use crate::progress::Bar;
@@ -90,22 +91,31 @@ struct Subject {
     last: BigUint,
 }
 
+impl Args {
+    pub fn files(&self) -> Files {
+        Files::default().with(Role::Input, "the pattern", &self.patterns).with(Role::Output, "--csv", &self.csv).with(
+            Role::Output,
+            "--plot",
+            &self.chart.plot,
+        )
+    }
+}
+
 pub fn execute(args: Args) -> Result<Status> {
     let csv_to_stdout = args.csv.as_deref() == Some(Path::new("-"));
     if csv_to_stdout && args.json {
         return Err(Failure::usage("--csv - and --json cannot share standard output"));
     }
-    let mut plot = args.chart.start(&args.patterns, args.step.is_some())?;
     let reader = args.input.reader_among(args.patterns.len())?;
     let subjects = args.patterns.iter().map(|pattern| args.subject(pattern, options::load(&reader, pattern)?));
     let subjects = subjects.collect::<Result<Vec<_>>>()?;
 
+    let budget = Budget::new().within(subjects[0].file.pattern.universe());
+    let mut plot = args.chart.start(&args.patterns, args.step.is_some(), budget)?;
     let mut sinks = Vec::new();
     match &args.csv {
         Some(_) if csv_to_stdout => sinks.push(Sink::stdout(Form::Csv)),
-        Some(path) if args.patterns.iter().any(|pattern| is_same_file(path, Path::new(pattern))) => {
-            return Err(Failure::usage(format_args!("--csv would overwrite the pattern {}", path.display())));
-        }
+
         Some(path) => sinks.push(Sink::csv(path)?),
         None => sinks.extend((!args.json).then(|| Sink::stdout(Form::Table))),
     }
@@ -137,10 +147,6 @@ pub fn execute(args: Args) -> Result<Status> {
         output::note(format_args!("stopped early: {}", stop.name()));
     }
     Ok(stop.into())
-}
-
-pub fn is_same_file(a: &Path, b: &Path) -> bool {
-    a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
 }
 
 impl Args {

@@ -6,11 +6,12 @@ use std::path::{Path, PathBuf};
 
 use clap::ValueHint;
 use hashlife_analysis::{Finding, Sample};
+use hashlife_core::Budget;
 use hashlife_view::{Axes, Chart, Quantity};
 
 use crate::commands::render::size;
 use crate::options::one_of;
-use crate::status::{Failure, Result};
+use crate::status::{Failure, Result, Status};
 use crate::{destination, output};
 
 const TEXT_SIZE: (usize, usize) = (78, 20);
@@ -61,19 +62,25 @@ pub struct Plot<'a> {
 
 impl Args {
     /// An empty chart, once it is known that it can be drawn and written.
-    pub fn start(&self, patterns: &[OsString], is_evenly_spaced: bool) -> Result<Plot<'_>> {
+    pub fn start(&self, patterns: &[OsString], is_evenly_spaced: bool, budget: Budget) -> Result<Plot<'_>> {
         if self.label.len() > patterns.len() {
             return Err(Failure::usage("there is a --label for more patterns than were given"));
         }
-        let mut chart = Chart::of(self.quantity).axes(self.axes.unwrap_or(self.quantity.axes(is_evenly_spaced)));
+        let mut chart =
+            Chart::of(self.quantity).budget(budget).axes(self.axes.unwrap_or(self.quantity.axes(is_evenly_spaced)));
         chart = self.title.iter().fold(chart, Chart::title);
         chart = self.x_label.iter().fold(chart, Chart::x_label);
         chart = self.y_label.iter().fold(chart, Chart::y_label);
         chart = self.size.iter().fold(chart, |chart, size| chart.size(size.0, size.1));
         if let Some(path) = &self.plot {
             destination::check_writable(path)?;
-            is_svg(path)?;
             chart.to_svg().map_err(Failure::usage)?;
+            if !is_svg(path)? {
+                drop(chart.reserve_png().map_err(|_| Failure {
+                    status: Status::Stopped,
+                    message: "the chart does not fit in memory; it needs a larger --memory, or fewer pixels".to_owned(),
+                })?);
+            }
         }
         let mut names = short_names(patterns);
         names[..self.label.len()].clone_from_slice(&self.label);

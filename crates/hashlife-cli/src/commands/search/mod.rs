@@ -14,8 +14,8 @@ use hashlife_analysis::{Control, Error};
 use hashlife_core::{BigUint, Budget, Stop, Universe};
 use hashlife_io::PatternFile;
 
-use super::growth::is_same_file;
 use crate::destination::{Destination, check_writable, write_bytes};
+use crate::files::{Files, Role};
 use crate::numbers::{grouped, seconds};
 use crate::options::{Input, Limits};
 use crate::progress::Bar;
@@ -101,14 +101,24 @@ fn small_count(text: &str) -> Result<u64, String> {
     i64::try_from(values::count(text)?).map(i64::unsigned_abs).map_err(|_| "must be below 2^63".to_owned())
 }
 
+impl Args {
+    pub fn files(&self) -> Files {
+        Files::default()
+            .with(Role::Input, "--input", &self.patterns)
+            .with(Role::Input, "the ingredient", &self.collide)
+            .with(Role::Merged, "the database", &self.merge)
+            .with(Role::Output, "--csv", &self.csv)
+            .with(Role::Output, "--out", &self.out)
+            .with(Role::Database, "the database", &self.db)
+    }
+}
+
 pub fn execute(args: Args) -> Result<Status> {
     let csv_to_stdout = args.csv.as_deref() == Some(Path::new("-"));
     if csv_to_stdout && args.json {
         return Err(Failure::usage("--csv - and --json cannot share standard output"));
     }
-    if args.csv.iter().chain(&args.out).any(|path| args.db.iter().chain(&args.merge).any(|db| is_same_file(db, path))) {
-        return Err(Failure::usage("the output would overwrite a database"));
-    }
+
     args.csv.iter().filter(|_| !csv_to_stdout).try_for_each(|path| check_writable(path))?;
     let budget =
         args.limits.time_limit.into_iter().fold(Budget::new().cancel_token(interrupt::token()), Budget::time_limit);
@@ -174,12 +184,7 @@ impl Args {
             Some(path) => open(path, Some(&settings), control)?,
             None => Database::in_memory(&settings)?,
         };
-        if database.settings().is_first_version() && (job.is_some() || merged.is_some()) {
-            output::warning(
-                "this database is of version 1, so its soups go on being mirror images of Catagolue's, and the other \
-                 objects of a soup that grows go uncounted; a new database has neither fault",
-            );
-        }
+
         Ok((database, job))
     }
 }

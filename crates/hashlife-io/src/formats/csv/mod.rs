@@ -17,7 +17,7 @@ use crate::input::{Line, MAX_LINE, Source};
 use crate::load::Load;
 use crate::number::Number;
 use crate::rows::{Raster, for_each_cell, for_each_row};
-use crate::{Format, Result};
+use crate::{Error, Format, Result};
 use fields::{Separator, Value};
 use layout::{Columns, Grid, Layout, Shape};
 
@@ -50,6 +50,7 @@ fn read_list(
     columns: &Columns,
 ) -> Result<Pattern> {
     let mut scatter = Scatter::new(target);
+    let (mut first_blank, mut has_states) = (None, false);
     while let Some(line) = source.line()? {
         if fields::is_comment(&line.whole, separator) {
             load.hash_comment(line.text());
@@ -76,9 +77,23 @@ fn read_list(
             separator.number(field).map_err(|error| error.at(line.place_of(field)))
         };
         let (x, y) = (coordinate(x, "x")?, coordinate(y, "y")?);
+        has_states |= state.is_some();
+        if columns.state.is_some() && state.is_none() {
+            first_blank.get_or_insert(line.place);
+        }
         let field = state.unwrap_or(&line.whole[..0]);
         let state = if columns.state.is_some() { state_of(&line, field, separator)? } else { 1 };
         scatter.add(&x, &y, state).map_err(|error| error.at(line.place_of(field)))?;
+    }
+    match first_blank {
+        Some(place) if !has_states => {
+            let cause = "the column of states is empty; fill it in, or remove it if all these cells are alive";
+            return Err(Error::invalid(cause).at(place));
+        }
+        Some(place) => {
+            load.assume(format!("cells without a state, the first on line {}, are taken as dead", place.line))
+        }
+        None => {}
     }
     scatter.finish()
 }

@@ -4,6 +4,7 @@ use hashlife_core::BigInt;
 
 use super::{glued, is_cells};
 use crate::count::whole_number;
+use crate::formats::xlife;
 use crate::input::{Line, Source, is_blank, tagged};
 use crate::load::Load;
 use crate::{Error, Result, parse_count};
@@ -43,7 +44,10 @@ impl Header {
                 }
                 continue;
             }
-            let cells = if !seen && is_header(text) || seen && key(text).is_some() && !is_header(text) {
+            if seen && is_header(text) {
+                load.assume(format!("line {} is a second header, which takes the place of the first", place.line));
+            }
+            let cells = if is_header(text) || seen && key(text).is_some() {
                 (seen, expected) = (true, false);
                 header.fields(&line, load)?
             } else if !text.is_empty() && (expected || !seen && is_prose(text)) {
@@ -76,6 +80,8 @@ impl Header {
                 ));
             }
         } else if tagged(text, "P").or(tagged(text, "R")).is_some_and(is_position) {
+        } else if xlife::is_include(text) {
+            return Err(line.error(text, "XLife's #I cannot be used in an RLE"));
         } else if let Some(rule) = tagged(text, "r").filter(|rule| !rule.contains(is_blank)) {
             match self.has_rule {
                 true => load.assume(format!("the #r on line {} is ignored: the header has a rule", line.place.line)),
