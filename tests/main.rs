@@ -1,4 +1,5 @@
 //! Tests that cross crates, through their public APIs. One module for each subject.
 
 mod classics;
+mod layers;
 mod rules;

@@ -17,7 +17,7 @@
 //! [`Runner`] advances under a time limit or a cancel token, with progress and checkpoints. [`Square`] is a view of
 //! the quadtree for folds of your own. This crate does no I/O: `hashlife-io` reads and writes pattern files.
 
-// Each folder uses only those before it, and `tests/core/layers.rs` holds them to that.
+// Each folder uses only those before it, and the workspace's `tests/layers.rs` holds them to that.
 mod base;
 
 mod rule;

@@ -3,7 +3,7 @@
 mod algebra;
 mod build;
 mod digest;
-mod layers;
+
 mod limits;
 mod stepping;
 mod streams;
