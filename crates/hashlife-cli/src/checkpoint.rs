@@ -25,7 +25,7 @@ const MARK: &str = "hashlife-checkpoint ";
 pub struct Claim {
     path: PathBuf,
     writer: Writer,
-    _lock: hashlife_io::Claim,
+    _lock: hashlife_io::FileLock,
 }
 
 impl Claim {
@@ -38,7 +38,7 @@ impl Claim {
         if hashlife_io::is_stream(path) {
             return Err(refusal(path, "is not a regular file"));
         }
-        let lock = hashlife_io::Claim::take(path)?.ok_or_else(|| refusal(path, "is in use by another run"))?;
+        let lock = hashlife_io::FileLock::take(path)?.ok_or_else(|| refusal(path, "is in use by another run"))?;
         if !lock.is_enforced() {
             output::warning(format_args!("{name} is on a file system without locks; start no second run on it"));
         }

@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use hashlife_io::{Claim, is_same_file, is_stream};
+use hashlife_io::{FileLock, is_same_file, is_stream};
 use same_file::Handle;
 
 use crate::status::{Failure, Result};
@@ -43,7 +43,7 @@ impl Files {
         for path in paths {
             let (path, mut beside) = (path.as_ref(), Vec::new());
             match role {
-                Role::Checkpoint => beside.push(Claim::lock_path(path)),
+                Role::Checkpoint => beside.push(FileLock::path_for(path)),
                 Role::Database | Role::Merged => beside.extend(hashlife_analysis::search::Database::side_files(path)),
                 _ => {}
             }

@@ -15,35 +15,22 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-pub mod apgcode;
-mod batch;
-mod builtin;
-mod canvas;
-mod claim;
-mod count;
-mod detect;
-mod error;
-mod file;
-mod format;
-mod formats;
-mod input;
-mod load;
-mod number;
-mod reader;
-mod rows;
-mod rule_files;
-mod save;
-mod warning;
-mod writer;
+// Each folder uses only those before it.
+mod base;
 
-pub use batch::{Batch, BatchEntry};
-pub use builtin::{Builtin, builtin, builtins};
-pub use claim::Claim;
-pub use count::{parse_coordinate, parse_count};
-pub use error::{Error, Result};
-pub use file::{Metadata, PatternFile};
-pub use format::Format;
-pub use reader::{Reader, read_file};
-pub use save::{abandon_save, check_writable, create_streamed, is_same_file, is_stream, write_atomically};
-pub use warning::Warning;
-pub use writer::{Writer, write_file};
+mod input;
+
+mod load;
+
+mod formats;
+
+mod read;
+mod write;
+
+pub use base::{
+    Builtin, Error, Format, Metadata, PatternFile, Result, Warning, builtin, builtins, is_same_file, is_stream,
+    is_unprintable, parse_coordinate, parse_count, printable,
+};
+pub use formats::apgcode;
+pub use read::{Batch, BatchEntry, Reader};
+pub use write::{FileLock, Writer, abandon_save, check_writable, create_streamed, write_atomically, write_file};

@@ -1,19 +1,16 @@
 //! A file that holds an apgcode, which may be followed by its rule as in Catagolue's addresses: `xq4_153/b3s23`.
 
-use std::io::{self, Write};
-
 use hashlife_core::{BigUint, Pattern};
 
-use crate::canvas::{Anchor, Canvas};
-use crate::error::quoted;
-use crate::input::Source;
-use crate::load::Load;
+use crate::base::quoted;
+use crate::input::Scanner;
+use crate::load::{Anchor, Canvas, Load};
 use crate::{Result, apgcode};
 
 /// In the wrong rule an object may well explode, so a longer period is taken on trust.
 const LONGEST_CHECKED: u64 = 4096;
 
-pub(crate) fn read(source: &mut Source<'_>, load: &mut Load<'_>) -> Result<Pattern> {
+pub(crate) fn read(source: &mut Scanner<'_>, load: &mut Load<'_>) -> Result<Pattern> {
     let mut found = None;
     while let Some(line) = source.line()? {
         let text = line.text();
@@ -34,7 +31,7 @@ pub(crate) fn read(source: &mut Source<'_>, load: &mut Load<'_>) -> Result<Patte
     }
     let (code, place) = found.ok_or_else(|| source.error("there is no apgcode"))?;
     let (is_rule_given, target) = (load.has_rule(), load.target(None)?);
-    let cells = apgcode::decode_with_states(&code, target.universe.rule()).map_err(|error| error.at(place))?;
+    let cells = apgcode::decode(&code, target.universe.rule()).map_err(|error| error.at(place))?;
     let mut canvas = Canvas::new(target, Default::default());
     cells.into_iter().try_for_each(|(x, y, state)| canvas.run(x as u64, y as u64, 1, state.into()))?;
     let pattern = canvas.finish(Anchor::Centred(None))?;
@@ -56,8 +53,4 @@ fn broken_claim(code: &str, pattern: &Pattern) -> Result<Option<String>> {
     };
     let shift = pattern.shift_onto(&pattern.advance(period)?.at_generation(&BigUint::ZERO))?;
     Ok(shift.is_none_or(|shift| (shift != Default::default()) != moves).then_some(claim))
-}
-
-pub(crate) fn write(code: &str, out: &mut impl Write) -> io::Result<()> {
-    writeln!(out, "{code}")
 }

@@ -11,12 +11,10 @@ use hashlife_core::{BigInt, Pattern, Rule};
 use super::plaintext::Alphabet;
 use super::write_metadata;
 use super::xlife::{self, Include, Part};
-use crate::canvas::{Scatter, Target};
-use crate::error::quoted;
-use crate::input::{Line, Source, is_blank, strip_prefix_any_case, tagged};
-use crate::load::{Load, untagged};
-use crate::number::Number;
-use crate::rows::{corner, for_each_cell, for_each_run};
+use crate::base::{Number, quoted};
+use crate::formats::rows::{corner, for_each_cell, for_each_run};
+use crate::input::{Scanner, TextLine, is_blank, strip_prefix_any_case, tagged};
+use crate::load::{Load, LoadTarget, Scatter, untagged};
 use crate::{Format, PatternFile, Result};
 
 /// The side of a block that we write. The format allows lines of 80 characters.
@@ -48,7 +46,7 @@ impl Section {
     }
 }
 
-pub(crate) fn read(source: &mut Source<'_>, load: &mut Load<'_>) -> Result<Pattern> {
+pub(crate) fn read(source: &mut Scanner<'_>, load: &mut Load<'_>) -> Result<Pattern> {
     let (mut target, mut outside, mut blocks) = (None, Section::default(), AHashMap::new());
     let mut block: Option<(String, Section)> = None;
     // Where the next row of a picture starts, and the offset of a list.
@@ -84,7 +82,7 @@ pub(crate) fn read(source: &mut Source<'_>, load: &mut Load<'_>) -> Result<Patte
         } else if text.starts_with('#') {
             load.hash_comment(text);
         } else {
-            let target: &Target = match &mut target {
+            let target: &LoadTarget = match &mut target {
                 Some(target) => target,
                 none => none.insert(load.target(None)?),
             };
@@ -109,7 +107,7 @@ pub(crate) fn read(source: &mut Source<'_>, load: &mut Load<'_>) -> Result<Patte
     outside.finish()?.assemble(&mut blocks, &target.universe, 0)
 }
 
-fn row(line: &Line<'_>, left: &Number, y: &Number, scatter: &mut Scatter) -> Result<()> {
+fn row(line: &TextLine<'_>, left: &Number, y: &Number, scatter: &mut Scatter) -> Result<()> {
     let text = line.text();
     for (x, (at, c)) in (0..).zip(text.char_indices()) {
         match Alphabet::Letters.cell(c) {
@@ -121,7 +119,7 @@ fn row(line: &Line<'_>, left: &Number, y: &Number, scatter: &mut Scatter) -> Res
     Ok(())
 }
 
-fn pair(line: &Line<'_>, text: &str) -> Result<(Number, Number)> {
+fn pair(line: &TextLine<'_>, text: &str) -> Result<(Number, Number)> {
     let number = |word| Number::parse(word).map_err(|error| error.at(line.place_of(word)));
     let mut words = text.split(|c| c == ',' || is_blank(c)).filter(|word| !word.is_empty());
     match (words.next(), words.next(), words.next()) {

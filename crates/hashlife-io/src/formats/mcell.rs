@@ -2,10 +2,9 @@
 
 use hashlife_core::Pattern;
 
-use crate::canvas::{Anchor, Canvas};
-use crate::error::quoted;
-use crate::input::{Line, Place, Source, is_blank, tagged};
-use crate::load::{Load, untagged};
+use crate::base::{Location, quoted};
+use crate::input::{Scanner, TextLine, is_blank, tagged};
+use crate::load::{Anchor, Canvas, Load, untagged};
 use crate::{Error, Result};
 
 /// MCell's families whose `#RULE` is in a notation that Golly shares.
@@ -14,8 +13,8 @@ const GAMES: [&str; 4] = ["Life", "Generations", "Larger than Life", "Special ru
 /// HistoricalLife in MCell's family `Rules table`: the first three states of `LifeHistory`. A longer table adds marks.
 const HISTORICAL_LIFE: &str = "1,0,1,0,0,0,1,0,0,0,0,0,0,2,2,1,1,2,2,2,2,2,0,2,2,2,1,2,2,2,2,2";
 
-pub(crate) fn read(source: &mut Source<'_>, load: &mut Load<'_>) -> Result<Pattern> {
-    let (mut settings, mut cells) = (Settings::default(), None);
+pub(crate) fn read(source: &mut Scanner<'_>, load: &mut Load<'_>) -> Result<Pattern> {
+    let (mut settings, mut cells) = (McellHeader::default(), None);
     while let Some(line) = source.line()? {
         let text = line.text();
         if let Some(runs) = tagged(text, "L").or(Some(text).filter(|_| cells.is_some() && !text.starts_with('#'))) {
@@ -23,7 +22,7 @@ pub(crate) fn read(source: &mut Source<'_>, load: &mut Load<'_>) -> Result<Patte
                 Some(cells) => cells,
                 none => {
                     let has_marks = settings.name_historical_life(load);
-                    none.insert(Cells { canvas: settings.canvas(load)?, has_marks, x: 0, y: 0, count: 0, page: 0 })
+                    none.insert(RunDecoder { canvas: settings.canvas(load)?, has_marks, x: 0, y: 0, count: 0, page: 0 })
                 }
             };
             for (at, c) in runs.char_indices() {
@@ -36,24 +35,24 @@ pub(crate) fn read(source: &mut Source<'_>, load: &mut Load<'_>) -> Result<Patte
         }
     }
     match cells {
-        Some(Cells { canvas, count: 0, page: 0, .. }) => canvas.finish(Anchor::Board),
+        Some(RunDecoder { canvas, count: 0, page: 0, .. }) => canvas.finish(Anchor::Board),
         Some(_) => Err(source.error("the file is cut short: it ends in the middle of a run")),
         None => Err(source.error("there are no cells: no line starts with #L")),
     }
 }
 
 #[derive(Default)]
-struct Settings {
-    game: Option<(String, Place)>,
-    rule: Option<(String, Place)>,
-    golly: Option<(String, Place)>,
-    board: Option<((u64, u64), Place)>,
+struct McellHeader {
+    game: Option<(String, Location)>,
+    rule: Option<(String, Location)>,
+    golly: Option<(String, Location)>,
+    board: Option<((u64, u64), Location)>,
     wrap: bool,
 }
 
-impl Settings {
+impl McellHeader {
     /// Takes a line, and says whether it bears on the rule. The rest are MCell's own: speed, colours and so on.
-    fn take(&mut self, line: &Line<'_>) -> Result<bool> {
+    fn take(&mut self, line: &TextLine<'_>) -> Result<bool> {
         let text = line.text();
         let placed = |value: &str| (value.to_owned(), line.place_of(value));
         if let Some(game) = tagged(text, "GAME") {
@@ -107,7 +106,7 @@ impl Settings {
     }
 }
 
-struct Cells {
+struct RunDecoder {
     canvas: Canvas,
     /// Whether the states are an extended HistoricalLife's, which `LifeHistory` numbers differently.
     has_marks: bool,
@@ -118,7 +117,7 @@ struct Cells {
     page: u8,
 }
 
-impl Cells {
+impl RunDecoder {
     fn take(&mut self, c: char) -> Result<()> {
         let length = self.count.max(1);
         match c {

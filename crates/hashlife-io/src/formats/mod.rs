@@ -1,16 +1,20 @@
-//! One module for each format. A reader takes a [`Source`](crate::input::Source) and gives a pattern; a writer takes a
-//! file that [`Writer`](crate::Writer) has found fit for the format.
+//! One module for each format. A reader takes a [`Scanner`](crate::input::Scanner) and gives a pattern; a writer takes a
+//! file that [`Writer`](crate::Writer) has found fit for the format. `detect` chooses the reader, and `rows`
+//! gives the writers their cells.
 
+pub mod apgcode;
 pub(crate) mod apgcode_file;
 pub(crate) mod csv;
+pub(crate) mod detect;
 pub(crate) mod life;
 pub(crate) mod macrocell;
 pub(crate) mod mcell;
 pub(crate) mod plaintext;
 pub(crate) mod rle;
+pub(crate) mod rows;
 mod spacing;
 pub(crate) mod sss;
-pub(crate) mod xlife;
+mod xlife;
 
 use std::io::{self, Write};
 

@@ -5,13 +5,12 @@ use std::io::{self, Write};
 
 use hashlife_core::Pattern;
 
-use super::spacing::Tally;
+use super::spacing::SpacingClues;
 use super::write_metadata;
-use crate::canvas::{Anchor, Canvas};
-use crate::error::quoted;
-use crate::input::{Line, MAX_LINE, Source, bare, is_blank, lines};
-use crate::load::Load;
-use crate::rows::{Raster, for_each_row};
+use crate::base::quoted;
+use crate::formats::rows::{Raster, for_each_row};
+use crate::input::{MAX_LINE, Scanner, TextLine, bare, is_blank, lines};
+use crate::load::{Anchor, Canvas, Load};
 use crate::{Format, PatternFile, Result};
 
 /// The characters that stand for cells. One file keeps to one alphabet.
@@ -67,7 +66,7 @@ pub(crate) fn is_cursor_move(text: &str) -> bool {
 }
 
 /// Draws a row with counts, and gives its width.
-fn draw_counted(line: &Line<'_>, y: u64, canvas: &mut Canvas) -> Result<u64> {
+fn draw_counted(line: &TextLine<'_>, y: u64, canvas: &mut Canvas) -> Result<u64> {
     let mut x = 0;
     for run in line.text().split_inclusive(['.', 'O']) {
         let digits = &run[..run.len() - 1];
@@ -101,7 +100,7 @@ struct Style {
     tabbed: bool,
     /// Where the rows start, if their dead cells are spaces.
     margin: Option<usize>,
-    tally: Tally,
+    tally: SpacingClues,
 }
 
 impl Style {
@@ -120,7 +119,7 @@ impl Style {
         let is_entry =
             lines(sample).find(|line| !bare(line).is_empty()).is_some_and(|line| entry(bare(&line)).is_some());
         let tabbed = lines(sample).any(|line| line.starts_with('\t') && alphabet.is_row(bare(&line)));
-        let mut style = Style { alphabet, is_entry, tabbed, margin: None, tally: Tally::default() };
+        let mut style = Style { alphabet, is_entry, tabbed, margin: None, tally: SpacingClues::default() };
         let (mut marks_dead_cells, mut margin) = (false, usize::MAX);
         for line in lines(sample) {
             let text = bare(&line);
@@ -149,7 +148,7 @@ fn indentation(line: &str) -> usize {
     line.chars().take_while(|&c| is_blank(c)).count()
 }
 
-pub(crate) fn read(source: &mut Source<'_>, load: &mut Load<'_>) -> Result<(Pattern, Format)> {
+pub(crate) fn read(source: &mut Scanner<'_>, load: &mut Load<'_>) -> Result<(Pattern, Format)> {
     let style = Style::of(source.sample(MAX_LINE / 4)?.0);
     let spacing = style.tally.spacing(load);
     let mut canvas = Canvas::new(load.target(None)?, Default::default());

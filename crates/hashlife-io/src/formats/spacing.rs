@@ -3,7 +3,7 @@
 use crate::load::Load;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Spacing {
+pub(super) enum LineSpacing {
     /// Each blank line is an empty row.
     Single,
     /// Every line, empty rows too, is followed by a blank one.
@@ -12,23 +12,23 @@ pub(super) enum Spacing {
     Free,
 }
 
-impl Spacing {
+impl LineSpacing {
     /// The empty rows that this many blank lines between two rows stand for.
     pub(super) fn empty_rows(self, blank_lines: u64, load: &mut Load<'_>) -> u64 {
-        if self != Spacing::Single && blank_lines > 0 {
+        if self != LineSpacing::Single && blank_lines > 0 {
             load.assume("blank lines between the rows are taken as spacing, not as empty rows");
         }
         match self {
-            Spacing::Single => blank_lines,
-            Spacing::Double => blank_lines / 2,
-            Spacing::Free => 0,
+            LineSpacing::Single => blank_lines,
+            LineSpacing::Double => blank_lines / 2,
+            LineSpacing::Free => 0,
         }
     }
 }
 
 /// What the first lines of a diagram say about its spacing.
 #[derive(Default)]
-pub(super) struct Tally {
+pub(super) struct SpacingClues {
     rows: usize,
     comments: usize,
     blank_lines: usize,
@@ -41,7 +41,7 @@ pub(super) struct Tally {
     tight_comments: bool,
 }
 
-impl Tally {
+impl SpacingClues {
     pub(super) fn blank_line(&mut self) {
         self.blank_lines += 1;
     }
@@ -65,17 +65,17 @@ impl Tally {
         self.pads_rows && !self.ragged
     }
 
-    pub(super) fn spacing(&self, load: &mut Load<'_>) -> Spacing {
+    pub(super) fn spacing(&self, load: &mut Load<'_>) -> LineSpacing {
         let spaced = !self.tight_rows && self.rows > 1;
         if self.is_padded() && self.writes_empty_rows {
-            Spacing::Free
+            LineSpacing::Free
         } else if spaced && (self.is_padded() && self.rows > 2 || self.comments > 1 && !self.tight_comments) {
-            Spacing::Double
+            LineSpacing::Double
         } else {
             if spaced && self.rows > 2 {
                 load.assume("a blank line follows every row; each is taken as an empty row");
             }
-            Spacing::Single
+            LineSpacing::Single
         }
     }
 }

@@ -5,7 +5,7 @@ use hashlife_core::Pattern;
 
 use super::rle;
 use crate::Result;
-use crate::input::Source;
+use crate::input::Scanner;
 use crate::load::Load;
 
 /// The rule and the cells of such a line.
@@ -16,7 +16,7 @@ pub(crate) fn fields(text: &str) -> Option<(&str, &str)> {
     [population, dx, dy, period].into_iter().all(is_number).then(|| (rule.trim(), cells.trim()))
 }
 
-pub(crate) fn read(source: &mut Source<'_>, load: &mut Load<'_>) -> Result<Pattern> {
+pub(crate) fn read(source: &mut Scanner<'_>, load: &mut Load<'_>) -> Result<Pattern> {
     let mut found = None;
     while let Some(line) = source.line()? {
         let text = line.text();
@@ -27,7 +27,7 @@ pub(crate) fn read(source: &mut Source<'_>, load: &mut Load<'_>) -> Result<Patte
             }
             Some((rule, cells)) => {
                 load.set_rule(rule, line.place_of(rule));
-                let mut cells = Source::new(cells.as_bytes())?.starting_at(line.place_of(cells));
+                let mut cells = Scanner::new(cells.as_bytes())?.starting_at(line.place_of(cells));
                 found = Some(rle::read(&mut cells, load, false)?);
             }
             None if text.starts_with('#') => load.hash_comment(text),

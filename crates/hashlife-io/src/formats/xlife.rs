@@ -3,8 +3,8 @@
 use ahash::AHashMap;
 use hashlife_core::{BigInt, Pattern, Symmetry, Universe};
 
-use crate::error::quoted;
-use crate::input::{Line, Place, is_blank};
+use crate::base::{Location, quoted};
+use crate::input::{TextLine, is_blank};
 use crate::{Error, Result};
 
 /// Blocks may include each other this deep.
@@ -54,11 +54,11 @@ pub(super) struct Include {
     block: String,
     symmetry: Symmetry,
     offset: (BigInt, BigInt),
-    place: Place,
+    place: Location,
 }
 
 impl Include {
-    pub fn parse(line: &Line<'_>) -> Result<Option<Self>> {
+    pub fn parse(line: &TextLine<'_>) -> Result<Option<Self>> {
         let Some((name, numbers)) = include(line.text()) else { return Ok(None) };
         let [x, y, turns, flip, delay] = std::array::from_fn(|at| numbers.get(at).copied().unwrap_or(0));
         let refuse = |cause: &str| Err(line.error(name, format!("XLife's #I {cause}")));

@@ -27,7 +27,7 @@ pub(super) fn unpacked(stream: Stream<'_>) -> io::Result<Stream<'_>> {
 
 fn members<'a>(stream: Stream<'a>, packed: &Rc<Cell<u64>>) -> Stream<'a> {
     let member = Some(GzDecoder::new(BufReader::with_capacity(32 << 10, stream)));
-    Box::new(Members { member, packed: packed.clone(), unpacked: 0 })
+    Box::new(GzipMembers { member, packed: packed.clone(), unpacked: 0 })
 }
 
 struct Counted<'a> {
@@ -42,13 +42,13 @@ impl Read for Counted<'_> {
 }
 
 /// The members of a gzip file one after another. Unlike flate2's `MultiGzDecoder` it allows padding after the last.
-struct Members<'a> {
+struct GzipMembers<'a> {
     member: Option<GzDecoder<BufReader<Stream<'a>>>>,
     packed: Rc<Cell<u64>>,
     unpacked: u64,
 }
 
-impl Read for Members<'_> {
+impl Read for GzipMembers<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         while let Some(member) = &mut self.member {
             let length = member.read(buffer).map_err(explain)?;

@@ -3,22 +3,16 @@
 use std::borrow::Cow;
 
 use crate::Error;
+use crate::base::Location;
 
-/// A line and a column, both from 1.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Place {
-    pub(crate) line: u64,
-    pub(crate) column: u64,
-}
-
-pub(crate) struct Line<'a> {
-    pub(crate) place: Place,
+pub(crate) struct TextLine<'a> {
+    pub(crate) place: Location,
     pub(crate) whole: Cow<'a, str>,
 }
 
-impl<'a> Line<'a> {
-    pub(crate) fn new(place: Place, bytes: &'a [u8]) -> Line<'a> {
-        Line { place, whole: as_text(bytes) }
+impl<'a> TextLine<'a> {
+    pub(crate) fn new(place: Location, bytes: &'a [u8]) -> TextLine<'a> {
+        TextLine { place, whole: as_text(bytes) }
     }
 
     /// What the line says: see [`bare`].
@@ -27,7 +21,7 @@ impl<'a> Line<'a> {
     }
 
     /// The place of `part`, which is a slice of this line.
-    pub(crate) fn place_of(&self, part: &str) -> Place {
+    pub(crate) fn place_of(&self, part: &str) -> Location {
         self.place.after(self.before(part).as_bytes())
     }
 

@@ -4,14 +4,14 @@
 
 mod gzip;
 mod line;
-mod source;
+mod scanner;
 
 use std::io::{self, Cursor, Read};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-pub(crate) use line::{Line, Place, as_text, bare, is_blank, lines, strip_prefix_any_case, tagged};
-pub(crate) use source::{MAX_LINE, Source};
+pub(crate) use line::{TextLine, as_text, bare, is_blank, lines, strip_prefix_any_case, tagged};
+pub(crate) use scanner::{MAX_LINE, Scanner};
 
 type Stream<'a> = Box<dyn Read + 'a>;
 

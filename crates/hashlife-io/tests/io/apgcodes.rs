@@ -1,9 +1,8 @@
 //! Apgcodes, against Catagolue's names for the classics.
 
 use hashlife_io::{Reader, apgcode};
-use proptest::prelude::*;
 
-use crate::support::{read, refusal, rule, seeded};
+use crate::support::{read, refusal, rule};
 
 #[test]
 fn classics_have_their_published_codes() {
@@ -68,15 +67,4 @@ fn generations_codes_have_catagolues_layers() {
         assert!((least.len(), &*least) <= (code.len(), code), "{least}");
     }
     assert!(refusal("xq1_3_3/g3b2s").contains("no state of the rule"));
-}
-
-proptest! {
-    #![proptest_config(seeded(200))]
-
-    #[test]
-    fn any_cells_come_back(cells in prop::collection::btree_set((0..30i64, 0..200i64), 0..30)) {
-        let mut cells: Vec<_> = cells.into_iter().map(|(y, x)| (x + 1, y)).collect();
-        cells.insert(0, (0, 0));
-        prop_assert_eq!(apgcode::decode(&format!("xs0_{}", apgcode::wechsler(&cells))).unwrap(), cells);
-    }
 }

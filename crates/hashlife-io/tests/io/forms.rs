@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use hashlife_io::{Error, Reader, read_file};
+use hashlife_io::{Error, Reader};
 
 use crate::support::{Trickle, fixtures, rule};
 
@@ -17,7 +17,7 @@ fn every_form_gives_its_cells() {
     assert!(rows(false).len() > 60);
     for row in rows(false) {
         let path = fixtures("forms").join(&row[0]);
-        let pattern = read_file(&path).unwrap().pattern;
+        let pattern = Reader::new().read_file(&path).unwrap().pattern;
         let bounds = pattern
             .bounds()
             .map(|b| [b.x().to_string(), b.y().to_string(), b.width().to_string(), b.height().to_string()]);
@@ -34,7 +34,7 @@ fn every_form_gives_its_cells() {
 fn every_bad_form_is_refused_with_its_name_and_line() {
     assert_eq!(rows(true).len(), fs::read_dir(fixtures("forms/bad")).unwrap().count());
     for row in rows(true) {
-        let error = read_file(fixtures("forms").join(&row[0])).expect_err(&row[0]);
+        let error = Reader::new().read_file(fixtures("forms").join(&row[0])).expect_err(&row[0]);
         assert!(matches!(error, Error::Invalid { .. }) && error.to_string().contains(&row[0]), "{error}");
         if let Some(note) = row[7].strip_prefix("line ") {
             let line = note.split([' ', ':']).next().unwrap();
@@ -57,14 +57,14 @@ fn refusals_name_their_cause() {
         ("binary-junk.rle", "not text"),
         ("pattern-larger-than-grid.rle", "does not fit the grid"),
     ] {
-        let error = read_file(fixtures("forms/bad").join(file)).unwrap_err().to_string();
+        let error = Reader::new().read_file(fixtures("forms/bad").join(file)).unwrap_err().to_string();
         assert!(error.contains(cause), "{error}");
     }
 }
 
 #[test]
 fn rules_generations_and_names_are_read() {
-    let read = |name| read_file(fixtures("forms").join(name)).unwrap();
+    let read = |name| Reader::new().read_file(fixtures("forms").join(name)).unwrap();
     assert_eq!(read("cxrle-position.rle").generation, 890u32.into());
     assert_eq!(read("cxrle-beyond-2-64.rle").generation.to_string(), "1208925819614629174706177");
     assert_eq!(read("macrocell-crlf-generation.mc").generation.to_string(), "123456789012345678901234567890");
@@ -80,9 +80,9 @@ fn rules_generations_and_names_are_read() {
 fn a_two_state_rule_keeps_the_live_states_of_a_history_file() {
     let life = Reader::new().rule("B3/S23");
     let gun = life.read_file(fixtures("forms/lifehistory.rle")).unwrap().pattern;
-    assert_eq!(gun.digest(), read_file(fixtures("forms/clean.rle")).unwrap().pattern.digest());
+    assert_eq!(gun.digest(), Reader::new().read_file(fixtures("forms/clean.rle")).unwrap().pattern.digest());
 
     let path = fixtures("forms/macrocell-multistate.mc");
-    let odd = read_file(&path).unwrap().pattern.map_states(|state| state % 2).unwrap();
+    let odd = Reader::new().read_file(&path).unwrap().pattern.map_states(|state| state % 2).unwrap();
     assert_eq!(life.read_file(&path).unwrap().pattern.digest(), odd.digest());
 }

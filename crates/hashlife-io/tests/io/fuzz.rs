@@ -5,7 +5,7 @@
 use std::fs;
 use std::sync::LazyLock;
 
-use hashlife_io::{Batch, Format, Reader, apgcode, parse_count};
+use hashlife_io::{Batch, Format, Reader, parse_count};
 use proptest::prelude::*;
 use proptest::sample::Index;
 
@@ -120,8 +120,10 @@ proptest! {
 
     #[test]
     fn apgcodes(edits in edits()) {
-        if let Ok(cells) = apgcode::decode(&String::from_utf8_lossy(&mutated(b"xp46_66w33y133w66zzzx3547x7453", &edits))) {
-            prop_assert_eq!(apgcode::decode(&format!("xs0_{}", apgcode::wechsler(&cells))).unwrap().len(), cells.len());
+        let code = mutated(b"xp46_66w33y133w66zzzx3547x7453", &edits);
+        if let Ok(file) = Reader::new().format(Format::Apgcode).read(&code[..], "test") {
+            // A character holds five cells at most.
+            prop_assert!(file.pattern.population() <= (5 * code.len()).into());
         }
     }
 }

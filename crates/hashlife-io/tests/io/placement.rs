@@ -76,10 +76,7 @@ fn an_existing_universe_takes_only_its_own_rule() {
 }
 
 #[test]
-fn an_override_beats_the_file_and_a_default_does_not() {
+fn an_override_beats_the_rule_of_the_file() {
     let text = "x = 1, y = 1, rule = R5,C0,M1,S34..58,B34..45,NM\no!";
     assert_eq!(rule(&Reader::new().rule("B2/S").read_text(text).unwrap()), "B2/S");
-    let reader = Reader::new().default_rule("B2/S");
-    assert_eq!(rule(&reader.read_text("o!").unwrap()), "B2/S");
-    assert_eq!(rule(&reader.open("glider").unwrap()), "B3/S23");
 }

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use hashlife_io::{Format, Reader, Warning, Writer, read_file};
+use hashlife_io::{Format, Reader, Warning, Writer};
 
 use crate::support::{read, refusal, rule, states, written};
 
@@ -58,7 +58,9 @@ fn a_fault_in_a_table_names_its_own_file_and_line() {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("a.rle"), PATTERN).unwrap();
     fs::write(folder.path().join("Ageing.rule"), rule_file(99)).unwrap();
-    assert!(read_file(folder.path().join("a.rle")).unwrap_err().to_string().contains("Ageing.rule: line 6: "));
+    assert!(
+        Reader::new().read_file(folder.path().join("a.rle")).unwrap_err().to_string().contains("Ageing.rule: line 6: ")
+    );
 }
 
 #[test]

@@ -4,7 +4,7 @@
 
 use std::fs;
 
-use hashlife_io::{Format, Reader, Writer, read_file};
+use hashlife_io::{Format, Reader, Writer};
 
 use crate::support::{GLIDER, cells, fixtures, read, rule, states, written};
 
@@ -24,7 +24,7 @@ fn two_state_samples_open_and_are_what_we_write() {
         ("grid.csv", false, false, false, false),
     ] {
         let path = fixtures(&format!("samples/glider-v1.{extension}"));
-        let file = read_file(&path).unwrap();
+        let file = Reader::new().read_file(&path).unwrap();
         let (dx, dy) = if has_position { (-7, 40) } else { (0, 0) };
         assert_eq!(cells(&file.pattern), GLIDER.map(|(x, y)| (x + dx, y + dy)), "{extension}");
         assert_eq!(file.generation == 12u32.into(), has_generation, "{extension}");
@@ -34,7 +34,7 @@ fn two_state_samples_open_and_are_what_we_write() {
         assert_eq!(written(&read(GLIDER_RLE), format), fs::read_to_string(&path).unwrap());
     }
     let path = fixtures("samples/glider-v1.apgcode");
-    assert_eq!(read_file(&path).unwrap().pattern.population(), 5u32.into());
+    assert_eq!(Reader::new().read_file(&path).unwrap().pattern.population(), 5u32.into());
     assert_eq!(written(&read(GLIDER_RLE), Format::Apgcode), fs::read_to_string(&path).unwrap());
 }
 
@@ -42,7 +42,7 @@ fn two_state_samples_open_and_are_what_we_write() {
 fn multi_state_samples_open_and_are_what_we_write() {
     for name in ["wire-v1.rle", "wire-v1.mc", "wire-v1.csv"] {
         let path = fixtures("samples").join(name);
-        let file = Reader::new().default_rule("WireWorld").read_file(&path).unwrap();
+        let file = Reader::new().rule("WireWorld").read_file(&path).unwrap();
         assert_eq!(states(&file.pattern), [(0, 1, 2), (1, 1, 1), (2, 1, 3), (3, 1, 3)], "{name}");
         assert_eq!(written(&file, file.format), fs::read_to_string(&path).unwrap());
     }
@@ -51,7 +51,7 @@ fn multi_state_samples_open_and_are_what_we_write() {
 #[test]
 fn the_sample_that_carries_its_rule_runs() {
     let path = fixtures("samples/table-v1.rle");
-    let file = read_file(&path).unwrap();
+    let file = Reader::new().read_file(&path).unwrap();
     assert_eq!(states(&file.pattern.advance(1).unwrap()), [(0, 0, 2)]);
     assert_eq!(written(&file, Format::Rle), fs::read_to_string(&path).unwrap());
 }

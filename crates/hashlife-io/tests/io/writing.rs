@@ -2,7 +2,7 @@
 
 use std::{fs, io};
 
-use hashlife_io::{Error, Format, Reader, Warning, Writer, read_file, write_atomically, write_file};
+use hashlife_io::{Error, Format, Reader, Warning, Writer, write_atomically, write_file};
 
 use crate::support::{read, written};
 
@@ -60,7 +60,7 @@ fn a_failure_leaves_the_old_file_and_nothing_else() {
         write_atomically(&path, |file| io::Write::write_all(file, b"half").and(Err(io::ErrorKind::StorageFull.into())));
     assert!(error.unwrap_err().to_string().contains("a.rle.gz"));
     assert!(write_file(&path, &read("999999999999o!")).is_err());
-    assert_eq!(read_file(&path).unwrap().pattern.population(), 3u32.into());
+    assert_eq!(Reader::new().read_file(&path).unwrap().pattern.population(), 3u32.into());
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
 }
 
@@ -76,6 +76,6 @@ fn links_and_permissions_are_kept() {
     symlink("real.rle", &link).unwrap();
     write_file(&link, &read("3o!")).unwrap();
     assert!(link.is_symlink());
-    assert_eq!(read_file(&real).unwrap().pattern.population(), 3u32.into());
+    assert_eq!(Reader::new().read_file(&real).unwrap().pattern.population(), 3u32.into());
     assert_eq!(fs::metadata(&real).unwrap().permissions().mode() & 0o777, 0o640);
 }

@@ -7,9 +7,8 @@ use hashlife_core::{BigUint, Budget, Pattern, Rule, Symmetry};
 use hashlife_io::{Format, PatternFile, Reader, Writer};
 use serde_json::Value;
 
-use super::Limits;
 use super::message::{Refusal, Task, Turn, refuse};
-use super::{findings, report};
+use super::{Limits, findings, report};
 use crate::Picture;
 use crate::model::document::{Document, Gesture};
 use crate::model::edit::Edit;

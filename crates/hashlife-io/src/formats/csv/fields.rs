@@ -3,10 +3,9 @@
 //! Fields are slices of their line, so that an error can give the column. No field that we use holds a quote or a
 //! line end, so quotes only need to keep a field's separators together.
 
-use crate::error::quoted;
+use crate::base::{Number, quoted};
 use crate::formats::plaintext::Alphabet;
 use crate::input::{bare, is_blank};
-use crate::number::Number;
 use crate::{Error, Result};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -78,7 +77,7 @@ fn unquoted(field: &str) -> &str {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Value {
+pub(super) enum FieldKind {
     Blank,
     Dead,
     Alive,
@@ -87,23 +86,23 @@ pub(super) enum Value {
     Text,
 }
 
-impl Value {
-    pub(super) fn of(field: &str) -> Value {
-        let Some(first) = field.chars().next() else { return Value::Blank };
+impl FieldKind {
+    pub(super) fn of(field: &str) -> FieldKind {
+        let Some(first) = field.chars().next() else { return FieldKind::Blank };
         let digits = field.trim_start_matches(['-', '+', '\u{2212}']);
         let in_number = |c: char| c.is_ascii_digit() || "eE+-,.'\u{2019}\u{a0}\u{202f}".contains(c);
         let is_date = || digits.contains('-') && !digits.contains(['e', 'E']);
         if digits.starts_with(|c: char| c.is_ascii_digit()) && digits.chars().all(in_number) && !is_date() {
-            Value::Number
+            FieldKind::Number
         } else if field.chars().all(|c| Alphabet::Letters.cell(c) == Some(false)) || field.eq_ignore_ascii_case("false")
         {
-            Value::Dead
+            FieldKind::Dead
         } else if field.len() == first.len_utf8() && (first == '#' || Alphabet::Letters.cell(first) == Some(true))
             || field.eq_ignore_ascii_case("true")
         {
-            Value::Alive
+            FieldKind::Alive
         } else {
-            Value::Text
+            FieldKind::Text
         }
     }
 }
@@ -117,7 +116,7 @@ pub(crate) fn is_row(line: &str) -> bool {
 }
 
 pub(super) fn is_values(line: &str, separator: Separator) -> bool {
-    separator.split(line).nth(1).is_some() && separator.split(line).all(|field| Value::of(field) != Value::Text)
+    separator.split(line).nth(1).is_some() && separator.split(line).all(|field| FieldKind::of(field) != FieldKind::Text)
 }
 
 pub(super) fn is_comment(line: &str, separator: Separator) -> bool {
@@ -125,8 +124,8 @@ pub(super) fn is_comment(line: &str, separator: Separator) -> bool {
         return false;
     }
     let mut fields = separator.split(line);
-    let is_failed_row =
-        fields.next().is_some_and(is_spreadsheet_error) && fields.any(|field| Value::of(field) == Value::Number);
+    let is_failed_row = fields.next().is_some_and(is_spreadsheet_error)
+        && fields.any(|field| FieldKind::of(field) == FieldKind::Number);
     !is_failed_row && (separator.0 == ' ' && !line.contains('.') || !is_values(line, separator))
 }
 

@@ -3,26 +3,26 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use super::fields::{Separator, Titles, Value, is_comment, is_row, is_values, titles};
+use super::fields::{FieldKind, Separator, Titles, is_comment, is_row, is_values, titles};
 use crate::Format;
-use crate::formats::spacing::{Spacing, Tally};
+use crate::formats::spacing::{LineSpacing, SpacingClues};
 use crate::input::{bare, lines};
 use crate::load::Load;
 
 /// How many lines are looked at.
 const EVIDENCE: usize = 1000;
 
-pub(super) struct Layout {
+pub(super) struct TableLayout {
     pub(super) separator: Separator,
     /// How many lines come before the data, and which of them names the columns.
     pub(super) titles: usize,
     pub(super) header: Option<usize>,
-    pub(super) shape: Shape,
+    pub(super) shape: TableShape,
 }
 
-pub(super) enum Shape {
+pub(super) enum TableShape {
     List(Columns),
-    Grid(Grid),
+    Grid(GridLayout),
 }
 
 pub(super) struct Columns {
@@ -34,22 +34,22 @@ pub(super) struct Columns {
     pub(super) x_title: Option<String>,
 }
 
-pub(super) struct Grid {
+pub(super) struct GridLayout {
     /// How many columns of row numbers come first.
     pub(super) margin: usize,
-    pub(super) spacing: Spacing,
+    pub(super) spacing: LineSpacing,
     /// Whether dead cells are written. If not, a line of bare separators is a row like any other.
     marks_dead_cells: bool,
 }
 
-impl Grid {
+impl GridLayout {
     pub(super) fn is_blank(&self, line: &str, separator: Separator) -> bool {
         separator.split(line).all(str::is_empty) && (self.marks_dead_cells || separator.split(line).count() == 1)
     }
 }
 
-impl Layout {
-    pub(super) fn of(sample: &[u8], states: u16, chosen: Option<Format>, load: &mut Load<'_>) -> Layout {
+impl TableLayout {
+    pub(super) fn of(sample: &[u8], states: u16, chosen: Option<Format>, load: &mut Load<'_>) -> TableLayout {
         let lines: Vec<_> = lines(sample).take(EVIDENCE).collect();
         let score = |separator: &Separator| lines.iter().filter(|line| is_values(line, *separator)).count();
         let mut separators = Separator::ALL;
@@ -57,13 +57,14 @@ impl Layout {
         let named = separators.into_iter().find_map(|separator| named_list(&lines, separator));
         named
             .filter(|_| chosen != Some(Format::CsvGrid))
-            .unwrap_or_else(|| Sample::new(&lines, separators[0], states, load).layout(chosen, load))
+            .unwrap_or_else(|| FirstRows::new(&lines, separators[0], states, load).layout(chosen, load))
     }
 }
 
 /// The layout of a list whose title row names x and y.
-fn named_list(lines: &[Cow<'_, str>], separator: Separator) -> Option<Layout> {
-    let is_numbers = |line: &str| separator.split(line).filter(|&field| Value::of(field) == Value::Number).count() >= 2;
+fn named_list(lines: &[Cow<'_, str>], separator: Separator) -> Option<TableLayout> {
+    let is_numbers =
+        |line: &str| separator.split(line).filter(|&field| FieldKind::of(field) == FieldKind::Number).count() >= 2;
     let (header, Titles { x, y, state, count }) =
         lines.iter().enumerate().find_map(|(index, line)| Some((index, titles(line, separator)?)))?;
     let rows = || lines[header + 1..].iter().filter(|line| is_numbers(line));
@@ -81,7 +82,7 @@ fn named_list(lines: &[Cow<'_, str>], separator: Separator) -> Option<Layout> {
     let x_title = separator.split(&lines[header]).nth(x).map(str::to_owned);
     let state = state.map(|state| state + shift);
     let columns = Columns { x: x + shift, y: y + shift, state, others: 0..count + shift, x_title };
-    Some(Layout { separator, titles: header + 1, header: Some(header), shape: Shape::List(columns) })
+    Some(TableLayout { separator, titles: header + 1, header: Some(header), shape: TableShape::List(columns) })
 }
 
 /// Whether the fields are 0, 1, 2 and so on, or 1, 2, 3.
@@ -91,7 +92,7 @@ fn counts_up<'a>(fields: impl Iterator<Item = &'a str>) -> bool {
 }
 
 /// The first lines of a table whose titles, if it has any, do not say what it is.
-struct Sample<'a> {
+struct FirstRows<'a> {
     lines: &'a [Cow<'a, str>],
     separator: Separator,
     states: u16,
@@ -102,8 +103,8 @@ struct Sample<'a> {
     rows: Vec<Vec<&'a str>>,
 }
 
-impl<'a> Sample<'a> {
-    fn new(lines: &'a [Cow<'a, str>], separator: Separator, states: u16, load: &mut Load<'_>) -> Sample<'a> {
+impl<'a> FirstRows<'a> {
+    fn new(lines: &'a [Cow<'a, str>], separator: Separator, states: u16, load: &mut Load<'_>) -> FirstRows<'a> {
         let split = |line: &'a Cow<'a, str>| separator.split(line).collect::<Vec<_>>();
         let data = |from: usize| {
             let rows = lines[from..].iter().filter(|line| !is_comment(line, separator)).map(split);
@@ -113,7 +114,8 @@ impl<'a> Sample<'a> {
         for (index, line) in lines.iter().enumerate() {
             let fields = split(line);
             let filled = || fields.iter().copied().filter(|field| !field.is_empty());
-            let (count, words) = (filled().count(), filled().filter(|&field| Value::of(field) == Value::Text).count());
+            let (count, words) =
+                (filled().count(), filled().filter(|&field| FieldKind::of(field) == FieldKind::Text).count());
             let has_row_numbers = || {
                 fields[0].is_empty() && data(index + 1).nth(1).is_some() && counts_up(data(index + 1).map(|row| row[0]))
             };
@@ -127,7 +129,7 @@ impl<'a> Sample<'a> {
             let is_set_off = || {
                 lines
                     .get(index + 1)
-                    .is_some_and(|next| split(next).iter().all(|field| Value::of(field) != Value::Number))
+                    .is_some_and(|next| split(next).iter().all(|field| FieldKind::of(field) != FieldKind::Number))
             };
             let is_labelled = || {
                 let label =
@@ -138,7 +140,7 @@ impl<'a> Sample<'a> {
                 continue;
             } else if is_comment(line, separator) {
             } else if 2 * words > count || is_labelled() || is_column_numbers() {
-                if words > 0 && filled().any(|field| Value::of(field) == Value::Number) && count > 1 {
+                if words > 0 && filled().any(|field| FieldKind::of(field) == FieldKind::Number) && count > 1 {
                     load.assume(format!("line {} is taken as a title", index + 1));
                 }
                 (header, margin) = if count > 1 { (Some(index), usize::from(has_row_numbers())) } else { (None, 0) };
@@ -148,17 +150,17 @@ impl<'a> Sample<'a> {
             titles = index + 1;
         }
         let rows = data(titles).map(|mut fields| fields.split_off(margin)).collect();
-        Sample { lines, separator, states, titles, header, margin, rows }
+        FirstRows { lines, separator, states, titles, header, margin, rows }
     }
 
-    fn layout(&self, chosen: Option<Format>, load: &mut Load<'_>) -> Layout {
+    fn layout(&self, chosen: Option<Format>, load: &mut Load<'_>) -> TableLayout {
         let is_list = match chosen {
             Some(Format::CsvList) => true,
             Some(Format::CsvGrid) => false,
             _ => self.is_list(load),
         };
-        let shape = if is_list { Shape::List(self.columns()) } else { Shape::Grid(self.grid(load)) };
-        Layout { separator: self.separator, titles: self.titles, header: self.header, shape }
+        let shape = if is_list { TableShape::List(self.columns()) } else { TableShape::Grid(self.grid(load)) };
+        TableLayout { separator: self.separator, titles: self.titles, header: self.header, shape }
     }
 
     fn is_list(&self, load: &mut Load<'_>) -> bool {
@@ -166,7 +168,8 @@ impl<'a> Sample<'a> {
         let fields = || self.rows.iter().flatten().copied().filter(|field| !field.is_empty());
         let is_state = |field| {
             let number = self.separator.number(field).ok().and_then(|number| number.small());
-            Value::of(field) != Value::Number || number.is_some_and(|number| (0..self.states.into()).contains(&number))
+            FieldKind::of(field) != FieldKind::Number
+                || number.is_some_and(|number| (0..self.states.into()).contains(&number))
         };
         let mostly = |count| 2 * self.rows.iter().filter(|row| filled(row) == count).count() >= self.rows.len();
         let all = |count| self.rows.iter().all(|row| row.len() == count && filled(row) == count);
@@ -177,7 +180,9 @@ impl<'a> Sample<'a> {
             load.assume(format!("the table is taken as {taken}, but could be {other}; if so, {fix}"));
             is_list
         };
-        if self.rows.is_empty() || fields().any(|field| matches!(Value::of(field), Value::Dead | Value::Alive)) {
+        if self.rows.is_empty()
+            || fields().any(|field| matches!(FieldKind::of(field), FieldKind::Dead | FieldKind::Alive))
+        {
             false
         } else if !fields().all(is_state) {
             mostly(2) || mostly(3) && either(true, "x,y,state")
@@ -197,14 +202,14 @@ impl<'a> Sample<'a> {
         Columns { x, y: used.next().unwrap_or(x + 1), state: used.next(), others: 0..self.margin, x_title: None }
     }
 
-    fn grid(&self, load: &mut Load<'_>) -> Grid {
-        let is_dead = |field: &str| match Value::of(field) {
-            Value::Number => self.separator.number(field).is_ok_and(|number| number.small() == Some(0)),
-            value => value != Value::Alive,
+    fn grid(&self, load: &mut Load<'_>) -> GridLayout {
+        let is_dead = |field: &str| match FieldKind::of(field) {
+            FieldKind::Number => self.separator.number(field).is_ok_and(|number| number.small() == Some(0)),
+            value => value != FieldKind::Alive,
         };
         let marks_dead_cells = self.rows.iter().flatten().any(|field| !field.is_empty() && is_dead(field));
-        let mut grid = Grid { margin: self.margin, spacing: Spacing::Free, marks_dead_cells };
-        let mut tally = Tally::default();
+        let mut grid = GridLayout { margin: self.margin, spacing: LineSpacing::Free, marks_dead_cells };
+        let mut tally = SpacingClues::default();
         for line in &self.lines[self.titles..] {
             if grid.is_blank(line, self.separator) {
                 tally.blank_line();

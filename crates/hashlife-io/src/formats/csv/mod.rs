@@ -11,20 +11,18 @@ use hashlife_core::Pattern;
 
 pub(crate) use fields::is_row;
 
-use crate::canvas::{Anchor, Canvas, Scatter, Target};
-use crate::error::quoted;
-use crate::input::{Line, MAX_LINE, Source};
-use crate::load::Load;
-use crate::number::Number;
-use crate::rows::{Raster, for_each_cell, for_each_row};
+use crate::base::{Number, quoted};
+use crate::formats::rows::{Raster, for_each_cell, for_each_row};
+use crate::input::{MAX_LINE, Scanner, TextLine};
+use crate::load::{Anchor, Canvas, Load, LoadTarget, Scatter};
 use crate::{Error, Format, Result};
-use fields::{Separator, Value};
-use layout::{Columns, Grid, Layout, Shape};
+use fields::{FieldKind, Separator};
+use layout::{Columns, GridLayout, TableLayout, TableShape};
 
-pub(crate) fn read(source: &mut Source<'_>, load: &mut Load<'_>, chosen: Option<Format>) -> Result<(Pattern, Format)> {
+pub(crate) fn read(source: &mut Scanner<'_>, load: &mut Load<'_>, chosen: Option<Format>) -> Result<(Pattern, Format)> {
     let target = load.target(None)?;
-    let Layout { separator, titles, header, shape } =
-        Layout::of(source.sample(MAX_LINE / 16)?.0, target.file_states(), chosen, load);
+    let TableLayout { separator, titles, header, shape } =
+        TableLayout::of(source.sample(MAX_LINE / 16)?.0, target.file_states(), chosen, load);
     for index in 0..titles {
         let Some(line) = source.line()? else { break };
         if line.text().starts_with('#') && Some(index) != header {
@@ -37,15 +35,15 @@ pub(crate) fn read(source: &mut Source<'_>, load: &mut Load<'_>, chosen: Option<
         }
     }
     match shape {
-        Shape::List(columns) => Ok((read_list(source, load, target, separator, &columns)?, Format::CsvList)),
-        Shape::Grid(grid) => Ok((read_grid(source, load, target, separator, &grid)?, Format::CsvGrid)),
+        TableShape::List(columns) => Ok((read_list(source, load, target, separator, &columns)?, Format::CsvList)),
+        TableShape::Grid(grid) => Ok((read_grid(source, load, target, separator, &grid)?, Format::CsvGrid)),
     }
 }
 
 fn read_list(
-    source: &mut Source<'_>,
+    source: &mut Scanner<'_>,
     load: &mut Load<'_>,
-    target: Target,
+    target: LoadTarget,
     separator: Separator,
     columns: &Columns,
 ) -> Result<Pattern> {
@@ -99,11 +97,11 @@ fn read_list(
 }
 
 fn read_grid(
-    source: &mut Source<'_>,
+    source: &mut Scanner<'_>,
     load: &mut Load<'_>,
-    target: Target,
+    target: LoadTarget,
     separator: Separator,
-    grid: &Grid,
+    grid: &GridLayout,
 ) -> Result<Pattern> {
     let mut canvas = Canvas::new(target, Default::default());
     let (mut width, mut height, mut blank_lines) = (0, 0, 0);
@@ -128,12 +126,12 @@ fn read_grid(
     canvas.finish(Anchor::Centred(Some((width, height))))
 }
 
-fn state_of(line: &Line<'_>, field: &str, separator: Separator) -> Result<i64> {
-    let state = match Value::of(field) {
-        Value::Blank | Value::Dead => Some(0),
-        Value::Alive => Some(1),
-        Value::Number => separator.number(field).ok().as_ref().and_then(Number::small),
-        Value::Text => None,
+fn state_of(line: &TextLine<'_>, field: &str, separator: Separator) -> Result<i64> {
+    let state = match FieldKind::of(field) {
+        FieldKind::Blank | FieldKind::Dead => Some(0),
+        FieldKind::Alive => Some(1),
+        FieldKind::Number => separator.number(field).ok().as_ref().and_then(Number::small),
+        FieldKind::Text => None,
     };
     state.ok_or_else(|| line.error(field, format!("{} is not the state of a cell", quoted(field))))
 }

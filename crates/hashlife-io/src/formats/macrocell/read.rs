@@ -3,28 +3,28 @@
 use hashlife_core::{Pattern, SquareBuilder, SquareRecord};
 
 use super::{EMPTY, ROOT_LEVEL};
-use crate::canvas::Target;
-use crate::error::quoted;
-use crate::input::{Line, Place, Source, is_blank, strip_prefix_any_case, tagged};
-use crate::load::Load;
+use crate::base::{Location, quoted};
+use crate::input::{Scanner, TextLine, is_blank, strip_prefix_any_case, tagged};
+use crate::load::{Load, LoadTarget};
 use crate::{Error, Result, parse_count};
 
-pub(crate) fn read(source: &mut Source<'_>, load: &mut Load<'_>) -> Result<Pattern> {
-    let mut notes = Notes::default();
+pub(crate) fn read(source: &mut Scanner<'_>, load: &mut Load<'_>) -> Result<Pattern> {
+    let mut directives = Directives::default();
     let first = loop {
         let Some(line) = source.line()? else { break None };
-        if !notes.take(&line, load)? {
+        if !directives.take(&line, load)? {
             break Some((line.place, parse_line(&line)?));
         }
     };
-    notes.started = true;
-    if first.is_none() && !notes.has_second_line {
+    directives.started = true;
+    if first.is_none() && !directives.has_second_line {
         return Err(source.error("the file is cut short: it ends with its first line"));
-    } else if first.is_none() && !notes.says_empty {
+    } else if first.is_none() && !directives.says_empty {
         load.assume("the file has no nodes, so the pattern is empty or the file is cut short");
     }
     let target = load.target(None)?;
-    let mut tree = Tree { squares: SquareBuilder::new(&target.universe), target, last: None, top: (0, 0), count: 0 };
+    let mut tree =
+        TreeBuilder { squares: SquareBuilder::new(&target.universe), target, last: None, top: (0, 0), count: 0 };
     if let Some((place, node)) = first {
         tree.push(node).map_err(|error| error.at(place))?;
     }
@@ -40,21 +40,21 @@ pub(crate) fn read(source: &mut Source<'_>, load: &mut Load<'_>) -> Result<Patte
         }
         let is_last = text.len() < 256 && !text.contains(&b'\n');
         let Some(line) = source.line()? else { break };
-        if !notes.take(&line, load)? {
+        if !directives.take(&line, load)? {
             tree.push(parse_line(&line)?).map_err(|error| error.at(line.place))?;
             ends_its_line = !is_last;
         }
     }
-    let root = match notes.first_frame {
+    let root = match directives.first_frame {
         Some(root) => root,
-        None => tree.root(notes.root_level, ends_its_line).map_err(|cause| source.error(cause))?,
+        None => tree.root(directives.root_level, ends_its_line).map_err(|cause| source.error(cause))?,
     };
     tree.squares.finish(root).map_err(|error| tree.target.explain(error))
 }
 
 /// What the lines that are not nodes say.
 #[derive(Default)]
-struct Notes {
+struct Directives {
     has_signature: bool,
     has_second_line: bool,
     says_empty: bool,
@@ -63,9 +63,9 @@ struct Notes {
     first_frame: Option<u32>,
 }
 
-impl Notes {
+impl Directives {
     /// Takes a line unless it is a node.
-    fn take(&mut self, line: &Line<'_>, load: &mut Load<'_>) -> Result<bool> {
+    fn take(&mut self, line: &TextLine<'_>, load: &mut Load<'_>) -> Result<bool> {
         let text = line.text();
         let count = |text| parse_count(text).map_err(|error| error.at(line.place_of(text)));
         self.has_second_line |= self.has_signature && !text.is_empty();
@@ -107,30 +107,30 @@ fn rule(text: &str) -> Option<&str> {
 }
 
 #[derive(Clone, Copy)]
-enum Node {
+enum NodeLine {
     Leaf(u64),
     Numbers(u32, [u32; 4]),
 }
 
-struct Tree {
-    target: Target,
+struct TreeBuilder {
+    target: LoadTarget,
     squares: SquareBuilder,
     count: u32,
-    last: Option<Node>,
+    last: Option<NodeLine>,
     /// The highest level, and the first node that has it.
     top: (u32, u32),
 }
 
-impl Tree {
+impl TreeBuilder {
     #[inline]
-    fn push(&mut self, node: Node) -> Result<()> {
+    fn push(&mut self, node: NodeLine) -> Result<()> {
         let (level, record) = match node {
-            Node::Leaf(bits) => (3, SquareRecord::Bits(bits)),
-            Node::Numbers(1, numbers) => {
+            NodeLine::Leaf(bits) => (3, SquareRecord::Bits(bits)),
+            NodeLine::Numbers(1, numbers) => {
                 let [nw, ne, sw, se] = numbers.map(|state| self.target.state(state.into()));
                 (1, SquareRecord::States([nw?, ne?, sw?, se?]))
             }
-            Node::Numbers(level, quarters) => (level, SquareRecord::Quarters(level, quarters)),
+            NodeLine::Numbers(level, quarters) => (level, SquareRecord::Quarters(level, quarters)),
         };
         self.count = self.squares.push(record).map_err(|error| self.target.explain(error))?;
         self.last = Some(node);
@@ -145,7 +145,7 @@ impl Tree {
         let (level, first) = self.top;
         // A root is written right after the last new square in it.
         let skips_previous =
-            matches!(self.last, Some(Node::Numbers(2.., quarters)) if !quarters.contains(&(self.count - 1)));
+            matches!(self.last, Some(NodeLine::Numbers(2.., quarters)) if !quarters.contains(&(self.count - 1)));
         let cause = match stated_level {
             Some(stated) if level < stated => format!("it ends before its root of level {stated}"),
             _ if first != self.count => format!("the last node is not the only one of level {level}, the highest"),
@@ -157,19 +157,19 @@ impl Tree {
 }
 
 /// Reads a node from a line that may have blanks or tags around it.
-fn parse_line(line: &Line<'_>) -> Result<Node> {
+fn parse_line(line: &TextLine<'_>) -> Result<NodeLine> {
     let text = line.text();
     let (at, cause) = match parse_node(text.as_bytes()) {
         Ok((node, length)) if length == text.len() => return Ok(node),
         Ok((_, length)) => (length, format!("{} does not belong in a node", quoted(text[length..].trim_start()))),
         Err((at, cause)) => (at, cause.to_owned()),
     };
-    Err(Error::invalid(cause).at(Place { column: line.place_of(text).column + at as u64, ..line.place }))
+    Err(Error::invalid(cause).at(Location { column: line.place_of(text).column + at as u64, ..line.place }))
 }
 
 /// Reads a node from the start of `text`. Gives its length, or the offset and cause of a fault.
 #[inline(always)]
-fn parse_node(text: &[u8]) -> Result<(Node, usize), (usize, &'static str)> {
+fn parse_node(text: &[u8]) -> Result<(NodeLine, usize), (usize, &'static str)> {
     if matches!(text.first(), Some(b'.' | b'*' | b'$')) {
         return parse_leaf(text);
     }
@@ -187,7 +187,7 @@ fn parse_node(text: &[u8]) -> Result<(Node, usize), (usize, &'static str)> {
         at += length;
     }
     let [level, quarters @ ..] = numbers;
-    Ok((Node::Numbers(level, quarters), at))
+    Ok((NodeLine::Numbers(level, quarters), at))
 }
 
 /// The value and the number of the digits at the start of `text`.
@@ -211,13 +211,13 @@ fn parse_number(text: &[u8]) -> (u64, usize) {
 }
 
 #[inline(always)]
-fn parse_leaf(text: &[u8]) -> Result<(Node, usize), (usize, &'static str)> {
+fn parse_leaf(text: &[u8]) -> Result<(NodeLine, usize), (usize, &'static str)> {
     let (mut bits, mut x, mut y) = (0, 0u32, 0u32);
     for (at, &byte) in text.iter().enumerate() {
         // One test of a set of bytes, and arithmetic in place of the other branches.
         const CELLS: u64 = 1 << b'.' | 1 << b'*' | 1 << b'$';
         if byte >= 64 || CELLS >> byte & 1 == 0 {
-            return Ok((Node::Leaf(bits), at));
+            return Ok((NodeLine::Leaf(bits), at));
         }
         let is_cell = u32::from(byte != b'$');
         if (x | y) * is_cell >= 8 {
@@ -229,5 +229,5 @@ fn parse_leaf(text: &[u8]) -> Result<(Node, usize), (usize, &'static str)> {
         bits |= u64::from(byte == b'*').wrapping_shl(y.wrapping_mul(8).wrapping_add(x));
         (x, y) = ((x + 1) * is_cell, y + 1 - is_cell);
     }
-    Ok((Node::Leaf(bits), text.len()))
+    Ok((NodeLine::Leaf(bits), text.len()))
 }

@@ -7,12 +7,10 @@ use hashlife_core::BigInt;
 
 use super::is_header;
 use super::word::Word;
-use crate::canvas::Canvas;
-use crate::count::{MAX_DIGITS, whole_number};
-use crate::error::quoted;
-use crate::input::{Source, as_text, bare, is_blank};
-use crate::load::Load;
-use crate::{Error, Result, rule_files};
+use crate::base::{MAX_DIGITS, quoted, whole_number};
+use crate::input::{Scanner, as_text, bare, is_blank};
+use crate::load::{Canvas, Load, rule_files};
+use crate::{Error, Result};
 
 /// A count above this takes no more digits in a machine word.
 const SMALL_COUNT: u64 = 1 << 40;
@@ -29,7 +27,7 @@ pub(crate) fn is_cells(text: &str) -> bool {
 }
 
 /// Reads up to the `!`. If there is none, returns the number of rows.
-pub(super) fn read(source: &mut Source<'_>, load: &mut Load<'_>, canvas: &mut Canvas) -> Result<Option<u64>> {
+pub(super) fn read(source: &mut Scanner<'_>, load: &mut Load<'_>, canvas: &mut Canvas) -> Result<Option<u64>> {
     let two_state = canvas.target.file_states() == 2 && has_no_states(source.peek(4096)?);
     let mut decoder = Decoder { canvas, two_state, x: 0, y: 0, count: 0, digits: String::new(), prefix: 0, far: None };
     let end = loop {
@@ -44,12 +42,12 @@ pub(super) fn read(source: &mut Source<'_>, load: &mut Load<'_>, canvas: &mut Ca
         }
     };
     match end {
-        End::Bang => Ok(None),
-        End::Open if decoder.count > 0 || decoder.prefix > 0 => {
+        Terminator::Bang => Ok(None),
+        Terminator::Open if decoder.count > 0 || decoder.prefix > 0 => {
             Err(source.error("the file is cut short: it ends in the middle of a run"))
         }
-        End::Open if decoder.far.is_some() => Ok(Some(u64::MAX)),
-        End::Open => Ok(Some(decoder.y + u64::from(decoder.x > 0))),
+        Terminator::Open if decoder.far.is_some() => Ok(Some(u64::MAX)),
+        Terminator::Open => Ok(Some(decoder.y + u64::from(decoder.x > 0))),
     }
 }
 
@@ -68,7 +66,7 @@ fn has_no_states(text: &[u8]) -> bool {
     live || !capital
 }
 
-enum End {
+enum Terminator {
     Bang,
     Open,
 }
@@ -106,8 +104,8 @@ impl Decoder<'_> {
 
     /// Reads one byte, or one thing that is not cells. It stays unread if it is at fault.
     #[inline(always)]
-    fn token(&mut self, source: &mut Source<'_>, load: &mut Load<'_>) -> Result<Option<End>> {
-        let Some(&byte) = source.peek(1)?.first() else { return Ok(Some(End::Open)) };
+    fn token(&mut self, source: &mut Scanner<'_>, load: &mut Load<'_>) -> Result<Option<Terminator>> {
+        let Some(&byte) = source.peek(1)?.first() else { return Ok(Some(Terminator::Open)) };
         match byte {
             b' ' | b'\t' | b'\n' => {}
             b'A'..=b'X' if !self.two_state => {
@@ -123,7 +121,7 @@ impl Decoder<'_> {
             b'$' => self.end_row()?,
             b'!' => {
                 source.advance(1);
-                return Ok(Some(End::Bang));
+                return Ok(Some(Terminator::Bang));
             }
             b'p'..=b'y' if !self.two_state => self.prefix = 24 * u16::from(byte - b'p' + 1),
             b'A' if self.two_state => self.cells(1)?,
@@ -207,14 +205,14 @@ impl Decoder<'_> {
     }
 }
 
-fn is_next_header(source: &mut Source<'_>) -> Result<bool> {
+fn is_next_header(source: &mut Scanner<'_>) -> Result<bool> {
     let text = source.peek(16)?;
     Ok(is_header(&as_text(&text[..text.len().min(16)])))
 }
 
 /// Reads what is not cells: a comment, an exotic blank, or whatever ends a pattern that has no `!`.
 #[cold]
-fn interruption(source: &mut Source<'_>, load: &mut Load<'_>) -> Result<Option<End>> {
+fn interruption(source: &mut Scanner<'_>, load: &mut Load<'_>) -> Result<Option<Terminator>> {
     let ahead = source.peek(32)?;
     let ahead = ahead[..ahead.len().min(32)].split(|&byte| byte == b'\n').next().unwrap_or_default();
     let valid = &*as_text(ahead).into_owned();
@@ -227,7 +225,7 @@ fn interruption(source: &mut Source<'_>, load: &mut Load<'_>) -> Result<Option<E
             text => load.comment(text.unwrap_or_default()),
         }
     } else if !valid.is_empty() && bare(valid).is_empty() || rule_files::heading(valid).is_some() {
-        return Ok(Some(End::Open));
+        return Ok(Some(Terminator::Open));
     } else if is_header(valid) {
         return Err(Error::invalid("another header comes before the `!` that ends the cells"));
     } else {

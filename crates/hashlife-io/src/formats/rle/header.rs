@@ -3,9 +3,9 @@
 use hashlife_core::BigInt;
 
 use super::{glued, is_cells};
-use crate::count::whole_number;
+use crate::base::whole_number;
 use crate::formats::xlife;
-use crate::input::{Line, Source, is_blank, tagged};
+use crate::input::{Scanner, TextLine, is_blank, tagged};
 use crate::load::Load;
 use crate::{Error, Result, parse_count};
 
@@ -30,13 +30,13 @@ pub(crate) fn is_header(text: &str) -> bool {
 
 impl Header {
     /// Reads up to the first cell. Until an expected header comes, any text is a comment.
-    pub(super) fn read(source: &mut Source<'_>, load: &mut Load<'_>, mut expected: bool) -> Result<Header> {
+    pub(super) fn read(source: &mut Scanner<'_>, load: &mut Load<'_>, mut expected: bool) -> Result<Header> {
         let mut header = Header::default();
         let mut seen = false;
         loop {
             let place = source.place();
             let Some(head) = first_line(source)? else { return Ok(header) };
-            let line = Line::new(place, head);
+            let line = TextLine::new(place, head);
             let text = line.text();
             if text.starts_with('#') {
                 if let Some(line) = source.line()? {
@@ -65,7 +65,7 @@ impl Header {
         }
     }
 
-    fn hash_line(&mut self, line: &Line<'_>, load: &mut Load<'_>) -> Result<()> {
+    fn hash_line(&mut self, line: &TextLine<'_>, load: &mut Load<'_>) -> Result<()> {
         let text = line.text();
         // XLife's `#P` and `#R` give a position, which Golly ignores.
         let is_position = |rest: &str| rest.split_whitespace().filter(|word| word.parse::<i64>().is_ok()).count() == 2;
@@ -94,7 +94,7 @@ impl Header {
     }
 
     /// Reads `Pos=x,y Gen=n`.
-    fn extension(&mut self, line: &Line<'_>, mut rest: &str, load: &mut Load<'_>) -> Result<()> {
+    fn extension(&mut self, line: &TextLine<'_>, mut rest: &str, load: &mut Load<'_>) -> Result<()> {
         while !rest.is_empty() {
             let (name, after) = key(rest).ok_or_else(|| line.error(rest, "#CXRLE needs Pos=x,y or Gen=n here"))?;
             let value;
@@ -114,7 +114,7 @@ impl Header {
     }
 
     /// Reads the header's fields, and returns any cells that follow on the same line.
-    fn fields<'a>(&mut self, line: &'a Line<'_>, load: &mut Load<'_>) -> Result<&'a str> {
+    fn fields<'a>(&mut self, line: &'a TextLine<'_>, load: &mut Load<'_>) -> Result<&'a str> {
         let mut rest = line.text();
         let (mut width, mut height) = (self.size.map(|size| size.0), None);
         while let Some((name, after)) = key(rest) {
@@ -149,7 +149,7 @@ impl Header {
 }
 
 /// The next line, or its first `HEAD` bytes, still unread.
-fn first_line<'a>(source: &'a mut Source<'_>) -> Result<Option<&'a [u8]>> {
+fn first_line<'a>(source: &'a mut Scanner<'_>) -> Result<Option<&'a [u8]>> {
     let mut wanted = 256;
     let length = loop {
         let text = source.peek(wanted)?;

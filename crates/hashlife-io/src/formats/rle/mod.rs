@@ -12,15 +12,14 @@ pub(crate) use cells::is_cells;
 pub(crate) use header::{is_header, is_prose};
 pub(crate) use write::write;
 
-use crate::canvas::{Anchor, Canvas};
-use crate::input::{MAX_LINE, Source, as_text, bare};
-use crate::load::Load;
-use crate::{Result, rule_files};
+use crate::Result;
+use crate::input::{MAX_LINE, Scanner, as_text, bare};
+use crate::load::{Anchor, Canvas, Load, rule_files};
 use header::Header;
 
 pub(crate) const CUT_HEADER: &str = "the file is cut short: it ends in its header";
 
-pub(crate) fn read(source: &mut Source<'_>, load: &mut Load<'_>, has_header: bool) -> Result<Pattern> {
+pub(crate) fn read(source: &mut Scanner<'_>, load: &mut Load<'_>, has_header: bool) -> Result<Pattern> {
     let Header { position, size, .. } = Header::read(source, load, has_header)?;
     let anchor = position.as_ref().map_or(Anchor::Centred(size), |_| Anchor::Fixed);
     let mut canvas = Canvas::new(load.target(Some(source))?, position.unwrap_or_default());
@@ -58,7 +57,7 @@ fn golly_corner((width, height): (u64, u64), grid: Grid) -> (BigInt, BigInt) {
 }
 
 /// Keeps what follows the cells as comments, up to a rule's table or another pattern.
-fn read_afterword(source: &mut Source<'_>, load: &mut Load<'_>) -> Result<()> {
+fn read_afterword(source: &mut Scanner<'_>, load: &mut Load<'_>) -> Result<()> {
     for line in source.sample(MAX_LINE)?.0.split(|&byte| byte == b'\n') {
         let line = as_text(line);
         match bare(&line).trim_matches('\0') {

@@ -5,9 +5,9 @@ use std::io::{self, Write};
 use hashlife_core::{BigInt, BigUint};
 
 use crate::PatternFile;
+use crate::base::Number;
+use crate::formats::rows::for_each_run;
 use crate::formats::write_metadata;
-use crate::number::Number;
-use crate::rows::for_each_run;
 
 const LINE: usize = 70;
 

@@ -17,12 +17,11 @@ use hashlife_core::BigUint;
 use hashlife_io::{PatternFile, Reader};
 use serde_json::json;
 
-use super::Limits;
 use super::clock::Clock;
 use super::message::{self, Command, Refusal, Run, Select, Task};
-use super::report;
 use super::screen::{Deliver, Screen, Viewpoint};
 use super::task::{Answer, Tools};
+use super::{Limits, report};
 use crate::model::document::{Document, Summary};
 use crate::model::timeline::Snapshot;
 use crate::model::worker::Worker;

@@ -107,7 +107,10 @@ fn saving_asks_before_it_replaces_a_file() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("saved.rle");
     let saved = || {
-        hashlife_io::read_file(&path).map(|file| (file.generation, file.pattern.bounds().unwrap().x().clone())).unwrap()
+        Reader::new()
+            .read_file(&path)
+            .map(|file| (file.generation, file.pattern.bounds().unwrap().x().clone()))
+            .unwrap()
     };
     let (player, name) = (player("Life", GLIDER).step(4u32), path.to_str().unwrap());
     let mut session = Session::new(&player, 200, 12);

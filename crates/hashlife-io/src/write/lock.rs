@@ -9,26 +9,27 @@ use std::path::{Path, PathBuf};
 
 use same_file::Handle;
 
+use super::save::{explain, named, remove_partials, stem};
 use crate::Result;
-use crate::save::{behind_links, explain, named, remove_partials, stem};
+use crate::base::paths::behind_links;
 
 /// The sole right to a file that is saved again and again, such as a checkpoint. It lasts until it is dropped.
 #[derive(Debug)]
 #[must_use]
-pub struct Claim {
+pub struct FileLock {
     path: PathBuf,
     lock: File,
     is_enforced: bool,
 }
 
-impl Claim {
-    /// Claims the file that `path` leads to, which need not exist, or gives `None` if it is claimed already.
+impl FileLock {
+    /// Locks the file that `path` leads to, which need not exist, or gives `None` if it is locked already.
     ///
     /// The partial files of an earlier holder that was killed while it saved are removed.
-    pub fn take(path: impl AsRef<Path>) -> Result<Option<Claim>> {
+    pub fn take(path: impl AsRef<Path>) -> Result<Option<FileLock>> {
         named(path.as_ref(), |path| {
             let file = behind_links(path);
-            let path = Self::lock_path(&file);
+            let path = Self::path_for(&file);
             loop {
                 let lock = open(&path)?;
                 let is_enforced = match lock.try_lock() {
@@ -40,14 +41,14 @@ impl Claim {
                     if is_enforced {
                         remove_partials(&file, |_| true);
                     }
-                    return Ok(Some(Claim { path, lock, is_enforced }));
+                    return Ok(Some(FileLock { path, lock, is_enforced }));
                 }
             }
         })
     }
 
     /// The file beside `path` that holds the lock.
-    pub fn lock_path(path: impl AsRef<Path>) -> PathBuf {
+    pub fn path_for(path: impl AsRef<Path>) -> PathBuf {
         let file = behind_links(path.as_ref());
         file.with_file_name(format!("{}.in-use", stem(&file)))
     }
@@ -58,7 +59,7 @@ impl Claim {
     }
 }
 
-impl Drop for Claim {
+impl Drop for FileLock {
     fn drop(&mut self) {
         if is_at(&self.lock, &self.path).unwrap_or(false) {
             let _ = fs::remove_file(&self.path);

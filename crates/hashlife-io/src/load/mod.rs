@@ -1,12 +1,19 @@
 //! What a parser gathers on its way to the cells, and the step from the rule's text to a universe.
+//! The cells themselves go on a `canvas`.
+
+mod canvas;
+mod options;
+pub(crate) mod rule_files;
 
 use std::path::Path;
 
 use hashlife_core::{BigUint, Pattern, Rule, RuleError};
 
-use crate::canvas::Target;
-use crate::input::{Place, Source, is_blank, strip_prefix_any_case, tagged};
-use crate::{Error, Format, Metadata, PatternFile, Reader, Result, Warning, rule_files};
+use crate::base::Location;
+use crate::input::{Scanner, is_blank, strip_prefix_any_case, tagged};
+use crate::{Error, Format, Metadata, PatternFile, Result, Warning};
+pub(crate) use canvas::{Anchor, Canvas, LoadTarget, MAX_FAR_BITS, Scatter};
+pub(crate) use options::ReadOptions;
 
 /// The most memory that a file's comments may take.
 const MAX_COMMENTS: usize = 4 << 20;
@@ -15,21 +22,21 @@ const MAX_LOOK_AHEAD: u64 = 64 << 20;
 
 /// One file being read.
 pub(crate) struct Load<'a> {
-    reader: &'a Reader,
+    options: &'a ReadOptions,
     folder: Option<&'a Path>,
     pub(crate) generation: BigUint,
     pub(crate) metadata: Metadata,
     warnings: Vec<Warning>,
-    rule: Option<(String, Place)>,
+    rule: Option<(String, Location)>,
     /// A rule whose table could not be looked for after the cells, because they are too long.
     unsought: Option<String>,
     comment_bytes: usize,
 }
 
 impl<'a> Load<'a> {
-    pub(crate) fn new(reader: &'a Reader, folder: Option<&'a Path>) -> Load<'a> {
+    pub(crate) fn new(options: &'a ReadOptions, folder: Option<&'a Path>) -> Load<'a> {
         let (generation, metadata, warnings) = Default::default();
-        Load { reader, folder, generation, metadata, warnings, rule: None, unsought: None, comment_bytes: 0 }
+        Load { options, folder, generation, metadata, warnings, rule: None, unsought: None, comment_bytes: 0 }
     }
 
     pub(crate) fn into_file(mut self, pattern: Pattern, format: Format) -> PatternFile {
@@ -49,7 +56,7 @@ impl<'a> Load<'a> {
     }
 
     /// Notes the rule that the file names. The last one wins.
-    pub(crate) fn set_rule(&mut self, text: &str, place: Place) {
+    pub(crate) fn set_rule(&mut self, text: &str, place: Location) {
         if !text.is_empty() {
             self.rule = Some((text.to_owned(), place));
         }
@@ -98,39 +105,39 @@ impl<'a> Load<'a> {
 
     /// Whether the file's own rule is not the one that will run.
     pub(crate) fn is_overridden(&self) -> bool {
-        self.reader.rule.is_some()
+        self.options.rule.is_some()
     }
 
     /// Settles the rule and the universe. `rest` is the remainder of an RLE file, which may hold the rule's table.
-    pub(crate) fn target(&mut self, rest: Option<&mut Source<'_>>) -> Result<Target> {
-        let (reader, named) = (self.reader, self.rule.take());
-        let rule = match (&reader.rule, &named, &reader.universe, &reader.default_rule) {
-            (Some(text), _, Some(universe), _) if *text == universe.rule().to_string() => universe.rule().clone(),
-            (Some(text), ..) | (None, None, None, Some(text)) => self.chosen_rule(text, rest)?,
+    pub(crate) fn target(&mut self, rest: Option<&mut Scanner<'_>>) -> Result<LoadTarget> {
+        let (options, named) = (self.options, self.rule.take());
+        let rule = match (&options.rule, &named, &options.universe) {
+            (Some(text), _, Some(universe)) if *text == universe.rule().to_string() => universe.rule().clone(),
+            (Some(text), ..) => self.chosen_rule(text, rest)?,
             (None, Some((text, place)), ..) => self.find_rule(text, rest).map_err(|error| error.at(*place))?,
-            (None, None, Some(universe), _) => universe.rule().clone(),
-            (None, None, None, None) => Rule::default(),
+            (None, None, Some(universe)) => universe.rule().clone(),
+            (None, None, None) => Rule::default(),
         };
         let only_live = rule.states() == 2 && self.is_overridden() && named.as_ref().is_some_and(|n| has_history(&n.0));
         let place = named.map(|(_, place)| place).filter(|_| !self.is_overridden());
-        let universe = match &reader.universe {
-            None => reader.new_universe(rule)?,
+        let universe = match &options.universe {
+            None => options.new_universe(rule)?,
             Some(universe) if *universe.rule() == rule => universe.clone(),
             Some(universe) => {
                 let error = Error::invalid(format!("the rule is {rule}, not {}", universe.rule()));
                 return Err(place.into_iter().fold(error, Error::at));
             }
         };
-        Ok(Target::new(universe, only_live, place))
+        Ok(LoadTarget::new(universe, only_live, place))
     }
 
     /// A rule that the caller gave. Unlike one that a file names, it may be the path of a rule file.
-    pub(crate) fn chosen_rule(&mut self, text: &str, rest: Option<&mut Source<'_>>) -> Result<Rule> {
-        rule_files::open(Path::new(text), self.reader).unwrap_or_else(|| self.find_rule(text, rest))
+    pub(crate) fn chosen_rule(&mut self, text: &str, rest: Option<&mut Scanner<'_>>) -> Result<Rule> {
+        rule_files::open(Path::new(text), self.options).unwrap_or_else(|| self.find_rule(text, rest))
     }
 
     /// A table in the file or beside it wins over a built-in name. Nothing wins over a rule string.
-    fn find_rule(&mut self, text: &str, rest: Option<&mut Source<'_>>) -> Result<Rule> {
+    fn find_rule(&mut self, text: &str, rest: Option<&mut Scanner<'_>>) -> Result<Rule> {
         let parsed = text.parse::<Rule>();
         let explain = |error: RuleError| Error::invalid(error.to_string());
         let (name, suffix) = text.split_once(':').map_or((text.trim(), ""), |(name, suffix)| (name.trim(), suffix));
@@ -138,7 +145,7 @@ impl<'a> Load<'a> {
             Ok(life) if Rule::is_name(name) => life.grid(),
             _ => return parsed.map_err(explain),
         };
-        if let Some(rule) = self.reader.universe.as_ref().map(|universe| universe.rule())
+        if let Some(rule) = self.options.universe.as_ref().map(|universe| universe.rule())
             && rule.rule_file().is_some()
             && rule.with_grid(Default::default()).to_string().eq_ignore_ascii_case(name)
         {
@@ -148,9 +155,9 @@ impl<'a> Load<'a> {
             return Ok(rule.with_grid(grid));
         }
         let yields = parsed.is_err() || Rule::yields_to_files(name);
-        let rule_dirs = self.reader.rule_dirs.iter().map(AsRef::as_ref).filter(|_| yields);
+        let rule_dirs = self.options.rule_dirs.iter().map(AsRef::as_ref).filter(|_| yields);
         let folders: Vec<_> = self.folder.into_iter().chain(rule_dirs).collect();
-        match (rule_files::find(name, &folders, parsed.as_ref().ok(), self.reader)?, parsed) {
+        match (rule_files::find(name, &folders, parsed.as_ref().ok(), self.options)?, parsed) {
             (Ok(rule), _) => Ok(rule.with_grid(grid)),
             (Err(missing), Err(RuleError::UnknownName { .. })) => Err(missing.into_error()),
             (Err(_), parsed) => parsed.map_err(explain),
@@ -158,14 +165,14 @@ impl<'a> Load<'a> {
     }
 
     /// The rule `name`, if its table follows the cells in `source`.
-    fn carried(&mut self, name: &str, source: &mut Source<'_>) -> Result<Option<Rule>> {
-        let length = self.reader.memory_limit.map_or(MAX_LOOK_AHEAD, |limit| MAX_LOOK_AHEAD.min(limit / 32));
+    fn carried(&mut self, name: &str, source: &mut Scanner<'_>) -> Result<Option<Rule>> {
+        let length = self.options.memory_limit.map_or(MAX_LOOK_AHEAD, |limit| MAX_LOOK_AHEAD.min(limit / 32));
         let place = source.place();
         let (text, true) = source.sample(length as usize)? else {
             self.unsought = Some(name.to_owned());
             return Ok(None);
         };
-        let rule = rule_files::trailing(name, text, place, self.reader)?;
+        let rule = rule_files::trailing(name, text, place, self.options)?;
         self.metadata.carries_rule = rule.is_some();
         Ok(rule)
     }

@@ -7,22 +7,21 @@
 //! ```
 //! use hashlife_io::{Reader, apgcode};
 //!
-//! assert_eq!(apgcode::decode("xp2_7")?, [(0, 0), (0, 1), (0, 2)]);
 //! assert_eq!(apgcode::encode(&Reader::new().open("glider")?.pattern)?, "xq4_153");
 //! # Ok::<(), hashlife_io::Error>(())
 //! ```
 
 use hashlife_core::{Cycle, CycleFinder, Orientation, Pattern, Rule, Universe};
 
-use crate::error::quoted;
+use crate::base::quoted;
+use crate::formats::rows::{Raster, for_each_run};
 use crate::input::strip_prefix_any_case;
-use crate::rows::{Raster, for_each_run};
 use crate::{Error, Result};
 
 const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
 /// The value of an underscore, after those of the digits.
 const NEXT_LAYER: i64 = 36;
-/// Generations with 256 states has so many.
+/// The layers of a Generations rule with 256 states.
 const MOST_LAYERS: usize = 10;
 const MAX_CODE: usize = 100_000;
 const MAX_PERIOD: usize = 4096;
@@ -38,13 +37,8 @@ pub(crate) fn is_code(text: &str) -> bool {
     (["xs", "xp", "xq", "yl"].into_iter().any(numbered) || ["ov", "zz"].contains(&prefix)) && !text.contains(['.', ' '])
 }
 
-/// The cells (x, y) of a two-state apgcode, in reading order from (0, 0).
-pub fn decode(code: &str) -> Result<Vec<(i64, i64)>> {
-    Ok(decode_with_states(code, &Rule::default())?.into_iter().map(|(x, y, _)| (x, y)).collect())
-}
-
 /// The cells (x, y, state) that an apgcode has in this rule, in reading order from (0, 0).
-pub fn decode_with_states(code: &str, rule: &Rule) -> Result<Vec<(i64, i64, u8)>> {
+pub(super) fn decode(code: &str, rule: &Rule) -> Result<Vec<(i64, i64, u8)>> {
     let states: Vec<_> = (1..rule.states()).map(|state| (layers_of(state as u8, rule), state as u8)).collect();
     let cell = |(x, y, layers)| match states.iter().find(|state| state.0 == layers) {
         Some(&(_, state)) => Ok((x, y, state)),
@@ -115,17 +109,11 @@ fn decode_layers(code: &str) -> Result<Vec<(i64, i64, u16)>> {
     Ok(cells)
 }
 
-/// The extended Wechsler format of these cells as they are oriented, from the corner of their bounds.
-///
-/// Its length grows with their width and height, so they should lie close together.
-pub fn wechsler(cells: &[(i64, i64)]) -> String {
-    strips(cells, corner(cells.iter().copied()))
-}
-
 fn corner(cells: impl Iterator<Item = (i64, i64)>) -> (i64, i64) {
     cells.reduce(|a, b| (a.0.min(b.0), a.1.min(b.1))).unwrap_or_default()
 }
 
+/// The extended Wechsler format of these cells as they are oriented, counted from (`left`, `top`).
 fn strips(cells: &[(i64, i64)], (left, top): (i64, i64)) -> String {
     if cells.is_empty() {
         return "0".into();
@@ -261,4 +249,19 @@ fn small_cells(pattern: &Pattern) -> Result<Option<Vec<(i64, i64, u8)>>> {
         Ok(())
     })?;
     Ok(Some(cells))
+}
+
+#[cfg(test)]
+proptest::proptest! {
+    #![proptest_config(proptest::test_runner::Config {
+        rng_seed: proptest::test_runner::RngSeed::Fixed(0xF11E),
+        ..Default::default()
+    })]
+
+    #[test]
+    fn any_cells_come_back(cells in proptest::collection::btree_set((0..30i64, 0..200i64), 0..30)) {
+        let cells = Vec::from_iter(cells.into_iter().map(|(y, x)| (x, y)));
+        let decoded = decode(&format!("xs0_{}", strips(&cells, (0, 0))), &Rule::default()).unwrap();
+        assert_eq!(Vec::from_iter(decoded.into_iter().map(|(x, y, _)| (x, y))), cells);
+    }
 }

@@ -9,7 +9,7 @@ pub struct Builtin {
 
 macro_rules! embed {
     ($($file_name:literal),* $(,)?) => {
-        &[$(Builtin { file_name: $file_name, text: include_str!(concat!("../patterns/", $file_name)) }),*]
+        &[$(Builtin { file_name: $file_name, text: include_str!(concat!("../../patterns/", $file_name)) }),*]
     };
 }
 
@@ -48,11 +48,6 @@ impl Builtin {
     /// Its name, such as `gun`.
     pub fn name(&self) -> &'static str {
         self.file_name.split_once('.').map_or(self.file_name, |(name, _)| name)
-    }
-
-    /// The name of its file, such as `gun.rle`.
-    pub fn file_name(&self) -> &'static str {
-        self.file_name
     }
 
     /// The text of its file, for [`Reader::read_text`](crate::Reader::read_text).

@@ -4,8 +4,7 @@ use std::ops::Range;
 
 use hashlife_core::{BigInt, BigUint, Error as EngineError, Pattern, Rect, RowBuilder, Universe};
 
-use crate::input::Place;
-use crate::number::Number;
+use crate::base::{Location, Number};
 use crate::{Error, Result};
 
 /// A pattern whose parts lie more than 2^60 apart is built part by part, at a cost of a node for each bit of each
@@ -16,17 +15,17 @@ const UNSORTED: usize = 1 << 16;
 
 /// The universe that a file is read into, and how the file's states become its states.
 #[derive(Clone)]
-pub(crate) struct Target {
+pub(crate) struct LoadTarget {
     pub(crate) universe: Universe,
     states: u16,
     /// Whether the file has a `History` rule's states and the universe only two.
     only_live: bool,
-    rule_place: Option<Place>,
+    rule_place: Option<Location>,
 }
 
-impl Target {
-    pub(crate) fn new(universe: Universe, only_live: bool, rule_place: Option<Place>) -> Target {
-        Target { states: universe.rule().states(), universe, only_live, rule_place }
+impl LoadTarget {
+    pub(crate) fn new(universe: Universe, only_live: bool, rule_place: Option<Location>) -> LoadTarget {
+        LoadTarget { states: universe.rule().states(), universe, only_live, rule_place }
     }
 
     /// How many states the file may use.
@@ -101,7 +100,7 @@ impl Anchor {
 
 /// Takes runs in reading order.
 pub(crate) struct Canvas {
-    pub(crate) target: Target,
+    pub(crate) target: LoadTarget,
     origin: (BigInt, BigInt),
     rows: RowBuilder,
     /// What was drawn before the last jump.
@@ -115,7 +114,7 @@ pub(crate) struct Canvas {
 impl Canvas {
     pub(crate) const REACH: u64 = RowBuilder::REACH / 2;
 
-    pub(crate) fn new(target: Target, origin: (BigInt, BigInt)) -> Canvas {
+    pub(crate) fn new(target: LoadTarget, origin: (BigInt, BigInt)) -> Canvas {
         let rows = RowBuilder::new(&target.universe, origin.0.clone(), origin.1.clone());
         Canvas { target, origin, rows, earlier: None, part_bits: 0, has_cells: false, far_bits: 0 }
     }
@@ -184,7 +183,7 @@ pub(crate) struct Scatter {
 }
 
 impl Scatter {
-    pub(crate) fn new(target: Target) -> Scatter {
+    pub(crate) fn new(target: LoadTarget) -> Scatter {
         Scatter {
             canvas: Canvas::new(target, Default::default()),
             base: (Number::ZERO, Number::ZERO),

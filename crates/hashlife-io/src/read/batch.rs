@@ -5,7 +5,7 @@ use std::io::Read;
 
 use crate::formats::rle::{is_cells, is_header, is_prose};
 use crate::formats::{plaintext, sss};
-use crate::input::{Source, bare};
+use crate::input::{Scanner, bare};
 use crate::{Result, apgcode};
 
 const MAX_ENTRY: usize = 16 << 20;
@@ -27,7 +27,7 @@ const MAX_ENTRY: usize = 16 << 20;
 /// # Ok::<(), hashlife_io::Error>(())
 /// ```
 pub struct Batch<'a> {
-    source: Option<Source<'a>>,
+    source: Option<Scanner<'a>>,
     name: String,
     /// A line, with its number, that turned out to belong to the next entry.
     ahead: Option<(u64, String)>,
@@ -57,7 +57,7 @@ impl BatchEntry {
 impl<'a> Batch<'a> {
     /// Starts on a stream, which may be gzipped. Messages call it `name`.
     pub fn new(stream: impl Read + 'a, name: &str) -> Result<Batch<'a>> {
-        let source = Source::new(stream).map_err(|error| error.in_file(name))?;
+        let source = Scanner::new(stream).map_err(|error| error.in_file(name))?;
         Ok(Batch { source: Some(source), name: name.to_owned(), ahead: None, has_begun: false })
     }
 

@@ -2,8 +2,8 @@
 
 use std::fmt;
 
+use super::text::spelled_out;
 use crate::Format;
-use crate::error::printable;
 
 /// Something that a format lost, or that a reader had to decide. Its `Display` is a whole message, safe for a terminal.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -50,8 +50,8 @@ impl fmt::Display for Warning {
                     format.title()
                 )
             }
-            Warning::Builtin(name) => write!(f, "there is no file {}; using the built-in pattern", printable(name)),
-            Warning::Assumed(text) => f.write_str(&printable(text)),
+            Warning::Builtin(name) => write!(f, "there is no file {}; using the built-in pattern", spelled_out(name)),
+            Warning::Assumed(text) => f.write_str(&spelled_out(text)),
         }
     }
 }

@@ -1,19 +1,21 @@
 //! Tells a file's format from its first lines, and names the things that get saved in place of a pattern.
 
+use crate::base::Location;
 use crate::formats::{csv, life, plaintext, rle, sss, xlife};
-use crate::input::{MAX_LINE, Place, Source, as_text, bare, lines, strip_prefix_any_case, tagged};
-use crate::{Error, Format, Result, apgcode, rule_files};
+use crate::input::{MAX_LINE, Scanner, as_text, bare, lines, strip_prefix_any_case, tagged};
+use crate::load::rule_files;
+use crate::{Error, Format, Result, apgcode};
 
 /// How many lines that are neither blank nor comments are looked at.
 const EVIDENCE: usize = 400;
 
-pub(crate) struct Survey {
+pub(crate) struct DetectedFormat {
     /// The two kinds of CSV, and plaintext and the Lexicon's format, are told apart by their readers.
     pub(crate) format: Format,
     pub(crate) has_rle_header: bool,
 }
 
-pub(crate) fn survey(source: &mut Source<'_>, chosen: Option<Format>) -> Result<Survey> {
+pub(crate) fn format_of(source: &mut Scanner<'_>, chosen: Option<Format>) -> Result<DetectedFormat> {
     let start = source.place();
     let mut length = 16 << 10;
     loop {
@@ -26,7 +28,7 @@ pub(crate) fn survey(source: &mut Source<'_>, chosen: Option<Format>) -> Result<
                 return Err(Error::invalid(rle::CUT_HEADER).at(start.after(sample.trim_ascii_end())));
             }
             Some(format) if last || evidence.certain.is_some() || evidence.lines > 0 => {
-                return Ok(Survey { format, has_rle_header: evidence.has_rle_header });
+                return Ok(DetectedFormat { format, has_rle_header: evidence.has_rle_header });
             }
             _ if !last => length *= 4,
             _ => return Err(evidence.refusal(start, whole)),
@@ -153,12 +155,12 @@ impl Evidence {
         })
     }
 
-    fn refusal(&self, start: Place, whole: bool) -> Error {
+    fn refusal(&self, start: Location, whole: bool) -> Error {
         match self.first_line {
             Some(index) => {
                 let cause = "this is not a pattern in any format: RLE, macrocell, plaintext, Life 1.05 or 1.06, \
                              CSV, MCell, 5S or an apgcode";
-                Error::invalid(cause).at(Place { line: start.line + index as u64, column: 1 })
+                Error::invalid(cause).at(Location { line: start.line + index as u64, column: 1 })
             }
             None if !whole => Error::invalid("there are no cells in the first 16 MiB"),
             None if self.has_comments => Error::invalid("there are only comments, and no cells"),

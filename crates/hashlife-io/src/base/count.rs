@@ -6,7 +6,7 @@ use hashlife_core::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::{Signed, ToPrimitive, Zero};
 
-use crate::error::quoted;
+use crate::base::quoted;
 use crate::{Error, Result};
 
 /// The most digits that a number may have, in a count or in a file.
@@ -45,7 +45,7 @@ pub fn parse_coordinate(text: &str) -> Result<BigInt> {
 /// Reads one number of a file, such as `-12`, `3.0` or `1.2e+01`.
 pub(crate) fn whole_number(text: &str) -> Result<BigInt> {
     let magnitude = text.strip_prefix(['-', '\u{2212}']);
-    let mut parser = Parser { rest: magnitude.or(text.strip_prefix('+')).unwrap_or(text), parts: 0 };
+    let mut parser = Calculator { rest: magnitude.or(text.strip_prefix('+')).unwrap_or(text), parts: 0 };
     match parser.number() {
         Ok(value) if parser.rest.is_empty() => Ok(if magnitude.is_some() { -value } else { value }),
         Err(TOO_LARGE) => Err(Error::invalid(format!("{} has more than 100,000 digits", quoted(text)))),
@@ -54,7 +54,7 @@ pub(crate) fn whole_number(text: &str) -> Result<BigInt> {
 }
 
 fn evaluate(text: &str) -> Result<BigInt, Cause> {
-    let mut parser = Parser { rest: text, parts: 0 };
+    let mut parser = Calculator { rest: text, parts: 0 };
     let value = parser.sum()?;
     if parser.rest.trim().is_empty() { Ok(value) } else { Err(EXAMPLES) }
 }
@@ -76,12 +76,12 @@ fn is_group(before: &str, after: &str) -> bool {
     before.bytes().all(|byte| byte.is_ascii_digit()) && !after.starts_with(|c: char| c.is_ascii_alphanumeric())
 }
 
-struct Parser<'a> {
+struct Calculator<'a> {
     rest: &'a str,
     parts: u32,
 }
 
-impl<'a> Parser<'a> {
+impl<'a> Calculator<'a> {
     fn take(&mut self, signs: &[&str]) -> bool {
         let after = signs.iter().find_map(|sign| self.rest.trim_start().strip_prefix(sign));
         after.inspect(|after| self.rest = after).is_some()

@@ -8,7 +8,7 @@ use hashlife_core::BigInt;
 use num_traits::ToPrimitive;
 
 use crate::Result;
-use crate::count::whole_number;
+use crate::base::whole_number;
 
 /// A whole number. It is `Big` only where it does not fit `Small`, so equal numbers compare equal.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -1,5 +1,8 @@
 //! The way out: whether a format can hold a pattern, what it would lose, and the writing itself.
 
+mod lock;
+mod save;
+
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
@@ -7,11 +10,13 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 use hashlife_core::{BigInt, BigUint, Budget, Pattern, Rect, Rule};
 
-use crate::canvas::MAX_FAR_BITS;
-use crate::formats::{apgcode_file, csv, life, macrocell, plaintext, rle};
-use crate::rows::Raster;
-use crate::save::write_new;
-use crate::{Error, Format, PatternFile, Result, Warning, apgcode, write_atomically};
+use crate::formats::rows::Raster;
+use crate::formats::{csv, life, macrocell, plaintext, rle};
+use crate::load::MAX_FAR_BITS;
+use crate::{Error, Format, PatternFile, Result, Warning, apgcode};
+pub use lock::FileLock;
+use save::write_new;
+pub use save::{abandon_save, check_writable, create_streamed, write_atomically};
 
 /// The most cells that a format other than macrocell is asked to list.
 const MAX_CELLS: u64 = 200_000_000;
@@ -159,7 +164,7 @@ impl<'a> Plan<'a> {
             Format::CsvList => csv::write_list(&file.pattern, &mut out),
             Format::CsvGrid => csv::write_grid(&file.pattern, &mut out),
             Format::Apgcode | Format::MCell | Format::Sss => {
-                self.code.iter().try_for_each(|code| apgcode_file::write(code, &mut out))
+                self.code.iter().try_for_each(|code| writeln!(out, "{code}"))
             }
         }?;
         out.into_inner().map(drop).map_err(Into::into)

@@ -4,9 +4,10 @@
 
 use std::io::{self, Read};
 
-use memchr::{memchr, memchr_iter, memrchr};
+use memchr::{memchr, memrchr};
 
-use super::{Damage, Line, Place, Stream, unwrapped};
+use super::{Damage, Stream, TextLine, unwrapped};
+use crate::base::Location;
 use crate::{Error, Result};
 
 /// The longest line, other than one of RLE's cells, which is streamed.
@@ -14,7 +15,7 @@ pub(crate) const MAX_LINE: usize = 4 << 20;
 /// The window starts small for short texts, and grows to this to make each read worth its call.
 const CHUNK: usize = 64 << 10;
 
-pub(crate) struct Source<'a> {
+pub(crate) struct Scanner<'a> {
     stream: Stream<'a>,
     /// `buffer[start..end]` is the unread text. `buffer[end..filled]` holds carriage returns that await what follows.
     buffer: Vec<u8>,
@@ -24,12 +25,12 @@ pub(crate) struct Source<'a> {
     exhausted: bool,
     /// `place` is that of `buffer[counted]`.
     counted: usize,
-    place: Place,
+    place: Location,
 }
 
-impl<'a> Source<'a> {
-    pub(crate) fn new(stream: impl Read + 'a) -> Result<Source<'a>> {
-        Ok(Source {
+impl<'a> Scanner<'a> {
+    pub(crate) fn new(stream: impl Read + 'a) -> Result<Scanner<'a>> {
+        Ok(Scanner {
             stream: unwrapped(Box::new(stream)).map_err(failure)?,
             buffer: vec![0; 1 << 10],
             start: 0,
@@ -37,12 +38,12 @@ impl<'a> Source<'a> {
             filled: 0,
             exhausted: false,
             counted: 0,
-            place: Place { line: 1, column: 1 },
+            place: Location { line: 1, column: 1 },
         })
     }
 
     /// Numbers the lines as they are in a larger text that this one was cut from.
-    pub(crate) fn starting_at(mut self, place: Place) -> Source<'a> {
+    pub(crate) fn starting_at(mut self, place: Location) -> Scanner<'a> {
         self.place = place;
         self
     }
@@ -72,7 +73,7 @@ impl<'a> Source<'a> {
 
     /// The rest of the current line, undecoded, and the place where that starts.
     #[inline]
-    pub(crate) fn raw_line(&mut self) -> Result<Option<(Place, &[u8])>> {
+    pub(crate) fn raw_line(&mut self) -> Result<Option<(Location, &[u8])>> {
         let length = self.line_length()?;
         if self.start == self.end {
             return Ok(None);
@@ -80,13 +81,13 @@ impl<'a> Source<'a> {
         let (place, start) = (self.place(), self.start);
         self.start = self.end.min(start + length + 1);
         self.counted = self.start;
-        self.place = Place { line: place.line + 1, column: 1 };
+        self.place = Location { line: place.line + 1, column: 1 };
         Ok(Some((place, &self.buffer[start..start + length])))
     }
 
     /// The rest of the current line.
-    pub(crate) fn line(&mut self) -> Result<Option<Line<'_>>> {
-        Ok(self.raw_line()?.map(|(place, bytes)| Line::new(place, bytes)))
+    pub(crate) fn line(&mut self) -> Result<Option<TextLine<'_>>> {
+        Ok(self.raw_line()?.map(|(place, bytes)| TextLine::new(place, bytes)))
     }
 
     /// Reads to the end, because only there does a gzip show whether it was whole.
@@ -100,7 +101,7 @@ impl<'a> Source<'a> {
 
     /// Where the unread text starts.
     #[inline]
-    pub(crate) fn place(&mut self) -> Place {
+    pub(crate) fn place(&mut self) -> Location {
         if self.counted < self.start {
             self.place = self.place.after(&self.buffer[self.counted..self.start]);
             self.counted = self.start;
@@ -184,20 +185,6 @@ impl<'a> Source<'a> {
         }
         self.buffer.copy_within(next..self.filled, self.end);
         self.filled -= next - self.end;
-    }
-}
-
-impl Place {
-    /// The place that follows `text`, which starts here.
-    pub(crate) fn after(self, text: &[u8]) -> Place {
-        let characters = |bytes: &[u8]| bytes.iter().filter(|&&byte| byte & 0xc0 != 0x80).count() as u64;
-        match memrchr(b'\n', text) {
-            Some(last) => Place {
-                line: self.line + memchr_iter(b'\n', text).count() as u64,
-                column: 1 + characters(&text[last + 1..]),
-            },
-            None => Place { column: self.column + characters(text), ..self },
-        }
     }
 }
 

@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 
 use hashlife_core::{Rule, RuleError, default_memory_limit};
 
-use crate::error::quoted;
-use crate::input::{Place, Source, as_text, bare, strip_prefix_any_case};
-use crate::{Error, Reader, Result, is_same_file};
+use super::ReadOptions;
+use crate::base::{Location, quoted};
+use crate::input::{Scanner, as_text, bare, strip_prefix_any_case};
+use crate::{Error, Result, is_same_file};
 
 const MAX_RULE_FILE: usize = 64 << 20;
 
@@ -20,7 +21,7 @@ pub(crate) fn heading(line: &str) -> Option<&str> {
 }
 
 /// The rule `name`, if `text`, which starts at `place`, holds its table.
-pub(crate) fn trailing(name: &str, text: &[u8], place: Place, reader: &Reader) -> Result<Option<Rule>> {
+pub(crate) fn trailing(name: &str, text: &[u8], place: Location, options: &ReadOptions) -> Result<Option<Rule>> {
     let mut headings = memchr::memchr_iter(b'@', text).filter_map(|at| {
         let line = text[at..].split(|&byte| byte == b'\n').next().filter(|_| text[at + 1..].starts_with(b"RULE"))?;
         let before = text[..at].iter().rfind(|byte| !b" \t".contains(byte));
@@ -32,7 +33,7 @@ pub(crate) fn trailing(name: &str, text: &[u8], place: Place, reader: &Reader) -
     let definition = as_text(&text[start..end]);
     let end = ["[/code]", "[/CODE]", "\n```"].iter().filter_map(|closer| definition.find(closer)).min();
     let definition = Some(&definition[..end.unwrap_or(definition.len())]).filter(|text| has_transitions(text));
-    definition.map(|definition| parse(definition, place.after(&text[..start]).line as i64 - 1, reader)).transpose()
+    definition.map(|definition| parse(definition, place.after(&text[..start]).line as i64 - 1, options)).transpose()
 }
 
 /// Whether a `.rule` file defines its rule. Many hold only colours and icons for one that is defined elsewhere.
@@ -71,7 +72,7 @@ pub(crate) fn find(
     name: &str,
     folders: &[&Path],
     built_in: Option<&Rule>,
-    reader: &Reader,
+    options: &ReadOptions,
 ) -> Result<Result<Rule, Missing>> {
     let folders = folders.iter().map(|&path| if path == Path::new("") { Path::new(".") } else { path }.to_owned());
     let mut missing = Missing { name: name.to_owned(), folders: folders.collect(), passed_over: None };
@@ -85,7 +86,7 @@ pub(crate) fn find(
                 None => in_any_case(folder, &format!("{name}.{extension}")),
             });
             let Some(path) = found else { continue };
-            match read(&path, name, section, reader).map_err(|error| error.in_file(&path.to_string_lossy()))? {
+            match read(&path, name, section, options).map_err(|error| error.in_file(&path.to_string_lossy()))? {
                 Some(rule) => return Ok(Ok(rule)),
                 None => missing.passed_over = Some(path),
             }
@@ -102,20 +103,20 @@ fn in_any_case(folder: &Path, file_name: &str) -> Option<PathBuf> {
 }
 
 /// The rule in a file, whatever its name, if `path` has the extension of a rule file.
-pub(crate) fn open(path: &Path, reader: &Reader) -> Option<Result<Rule>> {
+pub(crate) fn open(path: &Path, options: &ReadOptions) -> Option<Result<Rule>> {
     let (_, section) =
         KINDS.iter().find(|(kind, _)| path.extension().is_some_and(|end| end.eq_ignore_ascii_case(kind)))?;
-    let rule = text_of(path, reader)
-        .and_then(|text| parse_file(&text, &path.file_stem().unwrap_or_default().to_string_lossy(), *section, reader));
+    let rule = text_of(path, options)
+        .and_then(|text| parse_file(&text, &path.file_stem().unwrap_or_default().to_string_lossy(), *section, options));
     Some(rule.map_err(|error| error.in_file(&path.to_string_lossy())))
 }
 
-fn read(path: &Path, name: &str, section: Option<&str>, reader: &Reader) -> Result<Option<Rule>> {
-    let text = text_of(path, reader)?;
+fn read(path: &Path, name: &str, section: Option<&str>, options: &ReadOptions) -> Result<Option<Rule>> {
+    let text = text_of(path, options)?;
     if section.is_none() && !has_transitions(&text) {
         return Ok(None);
     }
-    let rule = parse_file(&text, name, section, reader)?;
+    let rule = parse_file(&text, name, section, options)?;
     if !rule.to_string().eq_ignore_ascii_case(name) {
         return Err(Error::invalid(format!("its @RULE line names {rule}, not {name}")));
     }
@@ -123,25 +124,25 @@ fn read(path: &Path, name: &str, section: Option<&str>, reader: &Reader) -> Resu
 }
 
 /// A whole `.rule` file, or the bare `section` of the rule `name`.
-fn parse_file(text: &str, name: &str, section: Option<&str>, reader: &Reader) -> Result<Rule> {
+fn parse_file(text: &str, name: &str, section: Option<&str>, options: &ReadOptions) -> Result<Rule> {
     match section {
-        None => parse(text, 0, reader),
-        Some(section) => parse(&format!("@RULE {name}\n{section}\n{text}"), -2, reader),
+        None => parse(text, 0, options),
+        Some(section) => parse(&format!("@RULE {name}\n{section}\n{text}"), -2, options),
     }
 }
 
-fn text_of(path: &Path, reader: &Reader) -> Result<String> {
-    if let Some(output) = reader.outputs.iter().find(|output| is_same_file(path, output)) {
+fn text_of(path: &Path, options: &ReadOptions) -> Result<String> {
+    if let Some(output) = options.outputs.iter().find(|output| is_same_file(path, output)) {
         return Err(Error::invalid(format!("writing {} would overwrite this rule file", output.display())));
     }
-    match Source::new(File::open(path)?)?.sample(MAX_RULE_FILE)? {
+    match Scanner::new(File::open(path)?)?.sample(MAX_RULE_FILE)? {
         (bytes, true) => Ok(as_text(bytes).into_owned()),
         _ => Err(Error::invalid("the rule file is larger than 64 MiB")),
     }
 }
 
-fn parse(text: &str, lines_before: i64, reader: &Reader) -> Result<Rule> {
-    Rule::from_rule_file_within(text, reader.memory_limit.unwrap_or_else(default_memory_limit)).map_err(|error| {
+fn parse(text: &str, lines_before: i64, options: &ReadOptions) -> Result<Rule> {
+    Rule::from_rule_file_within(text, options.memory_limit.unwrap_or_else(default_memory_limit)).map_err(|error| {
         match error {
             RuleError::Limit(error) => error.into(),
             RuleError::File { line, cause, .. } => {

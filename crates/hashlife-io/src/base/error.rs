@@ -6,7 +6,7 @@
 use std::fmt::Write as _;
 use std::io;
 
-use crate::input::Place;
+use super::text::{Location, spelled_out};
 
 /// The result of reading or writing.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -27,7 +27,7 @@ pub enum Error {
         source: io::Error,
     },
     /// The input is not what it should be, or is beyond a stated limit.
-    #[error("{}{}", prefix(name, *line, *column), printable(cause))]
+    #[error("{}{}", prefix(name, *line, *column), spelled_out(cause))]
     #[non_exhaustive]
     Invalid {
         /// The file's name.
@@ -40,14 +40,14 @@ pub enum Error {
         cause: String,
     },
     /// The format cannot hold this pattern.
-    #[error("{}", printable(cause))]
+    #[error("{}", spelled_out(cause))]
     #[non_exhaustive]
     Unwritable {
         /// Why not, and what to use instead.
         cause: String,
     },
     /// The engine could not hold the pattern: it ran out of memory, for one.
-    #[error("{}{}", prefix(name, None, None), printable(&source.to_string()))]
+    #[error("{}{}", prefix(name, None, None), spelled_out(&source.to_string()))]
     #[non_exhaustive]
     Engine {
         /// The file's name.
@@ -70,7 +70,7 @@ impl Error {
         Error::Unwritable { cause: cause.into() }
     }
 
-    pub(crate) fn at(mut self, place: Place) -> Error {
+    pub(crate) fn at(mut self, place: Location) -> Error {
         // An error that has a name already is about another file.
         if let Error::Invalid { name, line: line @ None, column, .. } = &mut self
             && name.is_empty()
@@ -113,28 +113,11 @@ impl From<hashlife_core::Error> for Error {
 }
 
 fn prefix(name: &str, line: Option<u64>, column: Option<u64>) -> String {
-    let mut text = if name.is_empty() { String::new() } else { printable(name) + ": " };
+    let mut text = if name.is_empty() { String::new() } else { format!("{}: ", spelled_out(name)) };
     let _ = match (line, column) {
         (Some(line), Some(column)) => write!(text, "line {line}, column {column}: "),
         (Some(line), None) => write!(text, "line {line}: "),
         _ => Ok(()),
     };
     text
-}
-
-/// Spells out control characters, so that a file cannot drive the terminal that shows a message about it.
-pub(crate) fn printable(text: &str) -> String {
-    let mut safe = String::with_capacity(text.len());
-    for c in text.chars() {
-        if c.is_control() { safe.extend(c.escape_default()) } else { safe.push(c) }
-    }
-    safe
-}
-
-/// A piece of the user's text, for a message.
-pub(crate) fn quoted(text: &str) -> String {
-    match text.char_indices().nth(40) {
-        Some((end, _)) => format!("`{}...`", &text[..end]),
-        None => format!("`{text}`"),
-    }
 }

@@ -5,11 +5,12 @@
 
 use std::fs::{self, File, Metadata, OpenOptions};
 use std::io::{self, ErrorKind};
-use std::path::{Path, PathBuf};
-use std::{iter, process};
+use std::path::Path;
+use std::process;
 
 use tempfile::NamedTempFile;
 
+use crate::base::paths::{behind_links, folder_of, is_stream};
 use crate::{Error, Result};
 
 const PARTIAL: &str = ".partial";
@@ -66,23 +67,6 @@ pub fn abandon_save(path: impl AsRef<Path>) {
     let _ = fs::remove_file(path.with_file_name(format!("{}.{}{PARTIAL}", stem(&path), process::id())));
 }
 
-/// Whether two paths lead to one regular file, or to the place of one that does not exist yet.
-pub fn is_same_file(a: impl AsRef<Path>, b: impl AsRef<Path>) -> bool {
-    let (a, b) = (a.as_ref(), b.as_ref());
-    if a.exists() || b.exists() {
-        // Opening a pipe to look at it would wait for its other end.
-        return a.is_file() && b.is_file() && same_file::is_same_file(a, b).unwrap_or(false);
-    }
-    let (a, b) = (behind_links(a), behind_links(b));
-    a.file_name() == b.file_name() && same_file::is_same_file(folder_of(&a), folder_of(&b)).unwrap_or(false)
-}
-
-/// Whether `path` is written in place and never replaced: a device, a pipe, or an open descriptor such as `/dev/stdout`.
-pub fn is_stream(path: impl AsRef<Path>) -> bool {
-    path.as_ref().metadata().is_ok_and(|found| !found.is_file() && !found.is_dir())
-        || descriptor(path.as_ref()).is_some()
-}
-
 pub(crate) fn named<T>(path: &Path, work: impl FnOnce(&Path) -> io::Result<T>) -> Result<T> {
     work(path).map_err(|error| Error::from(error).in_file(&path.to_string_lossy()))
 }
@@ -90,19 +74,12 @@ pub(crate) fn named<T>(path: &Path, work: impl FnOnce(&Path) -> io::Result<T>) -
 fn open_stream(path: &Path) -> io::Result<File> {
     // Opened anew, a redirected file would have a second position, and what is printed next would overwrite ours.
     #[cfg(unix)]
-    match descriptor(path) {
+    match crate::base::paths::descriptor(path) {
         Some(1) => return Ok(std::os::fd::AsFd::as_fd(&io::stdout()).try_clone_to_owned()?.into()),
         Some(2) => return Ok(std::os::fd::AsFd::as_fd(&io::stderr()).try_clone_to_owned()?.into()),
         _ => {}
     }
     OpenOptions::new().append(true).open(path)
-}
-
-/// The number of the process's open descriptor that `path` stands for.
-fn descriptor(path: &Path) -> Option<u32> {
-    let ours = ["/dev/fd", "/proc/self/fd"].map(|folder| fs::canonicalize(folder).ok());
-    let is_ours = |step: &PathBuf| folder_of(step).canonicalize().is_ok_and(|folder| ours.contains(&Some(folder)));
-    links(path).find(is_ours)?.file_name()?.to_str()?.parse().ok()
 }
 
 /// A new, empty file beside `path`, with the owner and the permissions of any file that is there.
@@ -179,18 +156,4 @@ pub(crate) fn remove_partials(path: &Path, test: fn(&Path) -> bool) {
 pub(crate) fn stem(path: &Path) -> String {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     name.char_indices().take_while(|&(at, _)| at < 220).map(|(_, c)| c).collect()
-}
-
-fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
-}
-
-/// The file that `path` leads to, which need not exist yet. Renaming onto a link would replace the link.
-pub(crate) fn behind_links(path: &Path) -> PathBuf {
-    links(path).last().unwrap_or_default()
-}
-
-fn links(path: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    let follow = |path: &PathBuf| Some(path.parent()?.join(fs::read_link(path).ok()?));
-    iter::successors(Some(path.to_owned()), follow).take(40)
 }

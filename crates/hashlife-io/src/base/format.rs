@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use crate::Error;
-use crate::error::quoted;
+use crate::base::quoted;
 
 /// A file format. `Display` and `FromStr` use [`Format::name`]; `FromStr` also takes an extension.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -56,7 +56,7 @@ impl Format {
     }
 
     /// Whether it can be written as well as read.
-    pub fn is_writable(self) -> bool {
+    pub(crate) fn is_writable(self) -> bool {
         !matches!(self, Format::MCell | Format::Sss)
     }
 

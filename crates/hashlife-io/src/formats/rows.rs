@@ -4,10 +4,10 @@ use std::io;
 
 use hashlife_core::{BigInt, BigUint, Pattern, Square};
 
-use crate::number::Number;
+use crate::base::Number;
 
 /// Cells of one state, not 0, side by side. The position counts from the top-left corner of the pattern's bounds.
-pub(crate) struct Run<'a> {
+pub(crate) struct CellRun<'a> {
     pub(crate) x: &'a Number,
     pub(crate) y: &'a Number,
     pub(crate) length: i64,
@@ -15,19 +15,19 @@ pub(crate) struct Run<'a> {
 }
 
 /// The squares that are not empty in one row of squares, each with its left edge.
-struct Strip<'a> {
+struct SquareRow<'a> {
     y: Number,
     squares: Vec<(Number, Square<'a>)>,
 }
 
 /// Calls `visit` with each longest run, row by row from the top.
-pub(crate) fn for_each_run(pattern: &Pattern, mut visit: impl FnMut(Run<'_>) -> io::Result<()>) -> io::Result<()> {
+pub(crate) fn for_each_run(pattern: &Pattern, mut visit: impl FnMut(CellRun<'_>) -> io::Result<()>) -> io::Result<()> {
     let Some(bounds) = pattern.bounds() else { return Ok(()) };
     let two_state = pattern.universe().rule().states() == 2;
     let root = pattern.quadtree();
     let half = BigInt::from(1) << (root.level() - 1);
     let (x, y) = (-&half - bounds.x(), BigInt::from(1) - &half - bounds.y());
-    let mut strips = vec![Strip { y: y.into(), squares: vec![(x.into(), root)] }];
+    let mut strips = vec![SquareRow { y: y.into(), squares: vec![(x.into(), root)] }];
     while let Some(strip) = strips.pop() {
         match strip.squares.first().map(|(_, square)| square.level()) {
             None => {}
@@ -39,9 +39,9 @@ pub(crate) fn for_each_run(pattern: &Pattern, mut visit: impl FnMut(Run<'_>) -> 
     Ok(())
 }
 
-impl<'a> Strip<'a> {
+impl<'a> SquareRow<'a> {
     /// The lower half, then the upper.
-    fn halves(self, level: u32) -> [Strip<'a>; 2] {
+    fn halves(self, level: u32) -> [SquareRow<'a>; 2] {
         let half = Number::power_of_two(level - 1);
         let (mut upper, mut lower) = (Vec::new(), Vec::new());
         for (x, square) in &self.squares {
@@ -51,11 +51,11 @@ impl<'a> Strip<'a> {
                 squares.extend((!east.is_empty()).then(|| (x + &half, east)));
             }
         }
-        [Strip { y: &self.y + &half, squares: lower }, Strip { y: self.y, squares: upper }]
+        [SquareRow { y: &self.y + &half, squares: lower }, SquareRow { y: self.y, squares: upper }]
     }
 }
 
-fn two_state_rows(strip: &Strip<'_>, visit: &mut impl FnMut(Run<'_>) -> io::Result<()>) -> io::Result<()> {
+fn two_state_rows(strip: &SquareRow<'_>, visit: &mut impl FnMut(CellRun<'_>) -> io::Result<()>) -> io::Result<()> {
     // Neighbouring squares are joined into rows of up to 64 cells, so that few runs are found in pieces.
     let mut blocks: Vec<(&Number, [u64; 8])> = Vec::new();
     for (x, square) in &strip.squares {
@@ -84,7 +84,7 @@ fn two_state_rows(strip: &Strip<'_>, visit: &mut impl FnMut(Run<'_>) -> io::Resu
     Ok(())
 }
 
-fn multi_state_rows(strip: &Strip<'_>, visit: &mut impl FnMut(Run<'_>) -> io::Result<()>) -> io::Result<()> {
+fn multi_state_rows(strip: &SquareRow<'_>, visit: &mut impl FnMut(CellRun<'_>) -> io::Result<()>) -> io::Result<()> {
     let blocks: Vec<_> = strip.squares.iter().map(|(x, square)| (x, states(*square))).collect();
     for row in 0..8 {
         let mut joiner = Joiner::new(&strip.y + row as i64, visit);
@@ -124,7 +124,7 @@ struct Joiner<'a, F> {
     state: u8,
 }
 
-impl<'a, F: FnMut(Run<'_>) -> io::Result<()>> Joiner<'a, F> {
+impl<'a, F: FnMut(CellRun<'_>) -> io::Result<()>> Joiner<'a, F> {
     fn new(y: Number, visit: &'a mut F) -> Self {
         Joiner { visit, x: Number::ZERO, y, length: 0, state: 0 }
     }
@@ -143,7 +143,7 @@ impl<'a, F: FnMut(Run<'_>) -> io::Result<()>> Joiner<'a, F> {
     #[inline]
     fn flush(&mut self) -> io::Result<()> {
         let Joiner { length, state, .. } = *self;
-        if length > 0 { (self.visit)(Run { x: &self.x, y: &self.y, length, state }) } else { Ok(()) }
+        if length > 0 { (self.visit)(CellRun { x: &self.x, y: &self.y, length, state }) } else { Ok(()) }
     }
 }
 

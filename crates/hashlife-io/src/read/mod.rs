@@ -1,5 +1,7 @@
 //! The way in: a reader's options, and the things it can read from.
 
+mod batch;
+
 use std::ffi::OsStr;
 use std::fs::File;
 use std::io::{self, Read};
@@ -7,15 +9,12 @@ use std::path::{Path, PathBuf};
 
 use hashlife_core::{InstructionSet, Rule, Universe};
 
-use crate::formats::{apgcode_file, csv, life, macrocell, mcell, plaintext, rle, sss};
-use crate::input::{Place, Source};
-use crate::load::Load;
-use crate::{BatchEntry, Error, Format, PatternFile, Result, Warning, apgcode, builtin, detect};
-
-/// Reads a pattern file of any format into a new universe with the file's rule.
-pub fn read_file(path: impl AsRef<Path>) -> Result<PatternFile> {
-    Reader::new().read_file(path)
-}
+use crate::base::Location;
+use crate::formats::{apgcode_file, csv, detect, life, macrocell, mcell, plaintext, rle, sss};
+use crate::input::Scanner;
+use crate::load::{Load, ReadOptions};
+use crate::{Error, Format, PatternFile, Result, Warning, apgcode, builtin};
+pub use batch::{Batch, BatchEntry};
 
 /// Reads patterns, with options.
 ///
@@ -28,14 +27,7 @@ pub fn read_file(path: impl AsRef<Path>) -> Result<PatternFile> {
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Reader {
-    pub(crate) rule: Option<String>,
-    pub(crate) default_rule: Option<String>,
-    pub(crate) rule_dirs: Vec<PathBuf>,
-    pub(crate) memory_limit: Option<u64>,
-    pub(crate) outputs: Vec<PathBuf>,
-    pub(crate) universe: Option<Universe>,
-    threads: Option<usize>,
-    instruction_set: Option<InstructionSet>,
+    options: ReadOptions,
     format: Option<Format>,
 }
 
@@ -49,44 +41,38 @@ impl Reader {
     ///
     /// Where a two-state rule replaces a `History` rule, the live states are kept and the others dropped.
     pub fn rule(mut self, rule: impl Into<String>) -> Reader {
-        self.rule = Some(rule.into());
-        self
-    }
-
-    /// Uses this rule, rather than Life, where a file names none.
-    pub fn default_rule(mut self, rule: impl Into<String>) -> Reader {
-        self.default_rule = Some(rule.into());
+        self.options.rule = Some(rule.into());
         self
     }
 
     /// Adds a folder to search for `.rule` files, after the pattern's own and those added before. Unlike the
     /// pattern's own, it replaces a built-in rule only where [`Rule::yields_to_files`] says so.
     pub fn rule_dir(mut self, folder: impl Into<PathBuf>) -> Reader {
-        self.rule_dirs.push(folder.into());
+        self.options.rule_dirs.push(folder.into());
         self
     }
 
     /// Names a file that the caller is going to write. Reading fails if it turns out to be the rule's file.
     pub fn output(mut self, path: impl Into<PathBuf>) -> Reader {
-        self.outputs.push(path.into());
+        self.options.outputs.push(path.into());
         self
     }
 
     /// Sets the memory limit of the new universe, in bytes. Reading stays inside it too.
     pub fn memory_limit(mut self, bytes: u64) -> Reader {
-        self.memory_limit = Some(bytes);
+        self.options.memory_limit = Some(bytes);
         self
     }
 
     /// Sets the number of threads of the new universe.
     pub fn threads(mut self, threads: usize) -> Reader {
-        self.threads = Some(threads);
+        self.options.threads = Some(threads);
         self
     }
 
     /// Sets the instruction set of the new universe.
     pub fn instruction_set(mut self, instruction_set: InstructionSet) -> Reader {
-        self.instruction_set = Some(instruction_set);
+        self.options.instruction_set = Some(instruction_set);
         self
     }
 
@@ -94,7 +80,7 @@ impl Reader {
     ///
     /// A file that names another rule is an error, unless [`Reader::rule`] overrides it with the universe's.
     pub fn universe(mut self, universe: &Universe) -> Reader {
-        self.universe = Some(universe.clone());
+        self.options.universe = Some(universe.clone());
         self
     }
 
@@ -112,7 +98,7 @@ impl Reader {
         };
         let read = |content: &str, name: &str| {
             let reader = Reader { format: None, ..self.clone() };
-            reader.load(Source::new(content.as_bytes()), name, Some(Path::new("")))
+            reader.load(Scanner::new(content.as_bytes()), name, Some(Path::new("")))
         };
         if let Some(builtin) = builtin(text) {
             let mut file = read(builtin.text(), text)?;
@@ -131,13 +117,13 @@ impl Reader {
     /// Reads a file.
     pub fn read_file(&self, path: impl AsRef<Path>) -> Result<PatternFile> {
         let path = path.as_ref();
-        let source = File::open(path).map_err(Error::from).and_then(Source::new);
+        let source = File::open(path).map_err(Error::from).and_then(Scanner::new);
         self.load(source, &path.to_string_lossy(), path.parent())
     }
 
     /// Reads a stream to its end. Messages call it `name`.
     pub fn read(&self, stream: impl Read, name: &str) -> Result<PatternFile> {
-        self.load(Source::new(stream), name, None)
+        self.load(Scanner::new(stream), name, None)
     }
 
     /// Reads the text of a pattern file.
@@ -147,42 +133,30 @@ impl Reader {
 
     /// Reads one pattern of a [`Batch`](crate::Batch). Messages give lines as they are in the whole stream.
     pub fn read_entry(&self, entry: &BatchEntry) -> Result<PatternFile> {
-        let source = Source::new(entry.text().as_bytes())
-            .map(|source| source.starting_at(Place { line: entry.line(), column: 1 }));
+        let source = Scanner::new(entry.text().as_bytes())
+            .map(|source| source.starting_at(Location { line: entry.line(), column: 1 }));
         self.load(source, &entry.name, None)
     }
 
     /// Parses a rule, looking in the rule folders for a name that is not built in.
     pub fn find_rule(&self, rule: &str) -> Result<Rule> {
-        Load::new(self, None).chosen_rule(rule, None)
+        Load::new(&self.options, None).chosen_rule(rule, None)
     }
 
-    pub(crate) fn new_universe(&self, rule: Rule) -> Result<Universe> {
-        let mut builder = Universe::builder(rule);
-        if let Some(bytes) = self.memory_limit {
-            builder = builder.memory_limit(bytes);
-        }
-        if let Some(threads) = self.threads {
-            builder = builder.threads(threads);
-        }
-        if let Some(instruction_set) = self.instruction_set {
-            builder = builder.instruction_set(instruction_set);
-        }
-        Ok(builder.build()?)
+    fn load(&self, source: Result<Scanner<'_>>, name: &str, folder: Option<&Path>) -> Result<PatternFile> {
+        source
+            .and_then(|source| self.parse(source, Load::new(&self.options, folder)))
+            .map_err(|error| error.in_file(name))
     }
 
-    fn load(&self, source: Result<Source<'_>>, name: &str, folder: Option<&Path>) -> Result<PatternFile> {
-        source.and_then(|source| self.parse(source, Load::new(self, folder))).map_err(|error| error.in_file(name))
-    }
-
-    fn parse(&self, mut source: Source<'_>, mut load: Load<'_>) -> Result<PatternFile> {
+    fn parse(&self, mut source: Scanner<'_>, mut load: Load<'_>) -> Result<PatternFile> {
         let (source, context) = (&mut source, &mut load);
-        let survey = detect::survey(source, self.format)?;
-        let (pattern, format) = match survey.format {
-            Format::Rle => (rle::read(source, context, survey.has_rle_header)?, Format::Rle),
+        let detected = detect::format_of(source, self.format)?;
+        let (pattern, format) = match detected.format {
+            Format::Rle => (rle::read(source, context, detected.has_rle_header)?, Format::Rle),
             Format::Macrocell => (macrocell::read(source, context)?, Format::Macrocell),
             Format::Plaintext | Format::Lexicon => plaintext::read(source, context)?,
-            Format::Life105 | Format::Life106 => (life::read(source, context)?, survey.format),
+            Format::Life105 | Format::Life106 => (life::read(source, context)?, detected.format),
             Format::CsvList | Format::CsvGrid => csv::read(source, context, self.format)?,
             Format::Sss => (sss::read(source, context)?, Format::Sss),
             Format::MCell => (mcell::read(source, context)?, Format::MCell),
