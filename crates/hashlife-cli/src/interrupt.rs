@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{LazyLock, Once};
 use std::time::{Duration, Instant};
 
-use hashlife_core::CancelToken;
+use hashlife_core::{Budget, CancelToken};
 
 use crate::status::Status;
 use crate::{files, output};
@@ -22,6 +22,11 @@ pub fn token() -> CancelToken {
     IS_HEEDED.store(true, Ordering::Relaxed);
     listen();
     TOKEN.clone()
+}
+
+/// The budget of work that only a signal stops.
+pub fn budget() -> Budget {
+    Budget::new().cancel_token(token())
 }
 
 /// Sees to it that no signal that can be caught leaves a partial file, or ends the command without a word.

@@ -89,5 +89,5 @@ pub fn to_gif(
 ) -> Result<Vec<u8>> {
     let frames = frames.try_iter()?.map(|frame| Ok(frame?.cast::<Pattern>()?.get().value.clone()));
     let (frames, picture) = (frames.collect::<PyResult<Vec<_>>>()?, picture(rect, size));
-    blocking(py, |signals| Ok(picture.budget(signals.budget(time_limit)?).to_gif(&frames, fps, &signals.token)?))
+    blocking(py, |signals| Ok(picture.budget(signals.budget(time_limit)?).to_gif(&frames, fps)?))
 }

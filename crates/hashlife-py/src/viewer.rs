@@ -5,7 +5,7 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use hashlife_io::Reader;
-use hashlife_view::page::{self, ASSETS, Limits, Link};
+use hashlife_view::page::{self, ASSETS, Link, MemoryShares};
 use pyo3::prelude::*;
 
 use crate::blocking::blocking;
@@ -50,7 +50,7 @@ impl Session {
     #[new]
     fn new(py: Python<'_>, pattern: &Pattern, generation: Option<Int>) -> Result<Self> {
         let (mut file, theirs) = (pattern.file(generation)?, pattern.value.universe());
-        let limits = Limits::new(theirs.memory_limit().min(default_memory(py)? / 2)).upload(LARGEST_UPLOAD);
+        let limits = MemoryShares::new(theirs.memory_limit().min(default_memory(py)? / 2)).upload(LARGEST_UPLOAD);
         let session = blocking(py, |_| {
             let ours = hashlife_core::Universe::builder(theirs.rule().clone()).threads(theirs.stats().threads);
             file.pattern = file.pattern.to_universe(&ours.memory_limit(limits.universe()).build()?)?;

@@ -10,25 +10,23 @@
 //! | a pattern evolving in the terminal | `player::Player` | `player` |
 //! | a pattern to look at and edit in a browser | `page::Session`, `page::Server` | `page`, `server` |
 
-mod braille;
+// Each folder uses only those before it.
+mod base;
+
 mod chart;
-mod error;
-mod labels;
+mod picture;
+
 #[cfg(any(feature = "page", feature = "player"))]
 mod model;
-pub mod numbers;
+
 #[cfg(feature = "page")]
 pub mod page;
-mod picture;
 #[cfg(feature = "player")]
 pub mod player;
-mod region;
-mod text;
-mod window;
 
+pub use base::error::{Error, Result};
+pub use base::numbers;
 pub use chart::{Axes, Chart, Quantity, short_name};
-pub use error::{Error, Result};
 #[cfg(feature = "animation")]
 pub use picture::Animation;
-pub use picture::{Layout, Picture};
-pub use text::to_text;
+pub use picture::{Layout, Picture, to_text};

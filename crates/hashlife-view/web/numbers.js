@@ -5,7 +5,7 @@ const THOUSANDS = new Intl.NumberFormat("en-US");
 /** @param {string | bigint} number */
 export const grouped = (number) => THOUSANDS.format(BigInt(number)).replace("-", "−");
 
-/** In full up to so many digits, and beyond as the command writes it: 1.844e19. @param {string | bigint} number */
+/** In full up to `digits` digits, and beyond as the command writes it: 1.844e19. @param {string | bigint} number */
 export function short(number, digits = 15) {
   const [, sign, all = ""] = /^(-?)(\d+)$/.exec(String(number)) ?? [];
   return all.length <= digits ? grouped(number) : `${sign && "−"}${all[0]}.${all.slice(1, 4)}e${all.length - 1}`;

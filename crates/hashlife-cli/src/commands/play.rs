@@ -64,7 +64,7 @@ pub fn execute(args: Args) -> Result<Status> {
         .stop_on(options.stop_on.unwrap_or_default())
         .color(env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()))
         .frame_size(width, height)
-        .cancel_token(interrupt::token());
+        .budget(interrupt::budget());
 
     let has_screen = io::stdout().is_terminal() && env::var_os("TERM").is_none_or(|name| name != "dumb");
     let stop = if has_screen { player.play() } else { player.print(io::stdout().lock(), BufReader::new(io::stdin())) };

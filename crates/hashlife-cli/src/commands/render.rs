@@ -46,7 +46,7 @@ pub struct Args {
     /// N for N pixels a cell, or 1:N for N cells a pixel, such as 8 or 1:2^30
     #[arg(long, value_parser = scale, conflicts_with = "size")]
     scale: Option<Scale>,
-    /// Without --scale, take the largest scale that fits in so many pixels [default: 1024x1024]
+    /// Without --scale, take the largest scale that fits in W by H pixels [default: 1024x1024]
     #[arg(long, value_name = "WxH", value_parser = size)]
     size: Option<(u32, u32)>,
     /// The colour of live cells, as #rrggbb [default: the rule's colours, or black]

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use clap::ValueHint;
 use hashlife_io::PatternFile;
-use hashlife_view::page::{Limits, Server, Session};
+use hashlife_view::page::{MemoryShares, Server, Session};
 
 use crate::options::{self, Input};
 use crate::status::{Failure, Result, Status};
@@ -36,11 +36,11 @@ pub struct Args {
 
 pub fn execute(Args { pattern, port, no_open, mut input }: Args) -> Result<Status> {
     input.resources.memory.get_or_insert_with(|| memory::default_limit() / 2);
-    let limits = Limits::new(input.resources.engine_memory()?);
+    let shares = MemoryShares::new(input.resources.engine_memory()?);
     let server = Server::bind(port.unwrap_or(0))
         .map_err(|error| Failure::new(format_args!("cannot listen on port {}: {error}", port.unwrap_or(0))))?;
 
-    let reader = input.reader()?.memory_limit(limits.universe());
+    let reader = input.reader()?.memory_limit(shares.universe());
     let path = pattern.as_deref().map(Path::new).filter(|path| path.is_file());
     let mut file = match &pattern {
         Some(pattern) => options::load(&reader, pattern)?,
@@ -50,9 +50,9 @@ pub fn execute(Args { pattern, port, no_open, mut input }: Args) -> Result<Statu
     // These two are about PATTERN, and would misread the files that the page opens.
     (input.rule, input.input_format) = (None, None);
     input.rule_dir.extend(path.and_then(|path| Some(std::path::absolute(path).ok()?.parent()?.to_owned())));
-    let session = Session::start(file, input.reader()?, limits)?;
+    let session = Session::start(file, input.reader()?, shares)?;
 
-    let stop = interrupt::token();
+    let budget = interrupt::budget();
     output::line(server.url())?;
     if env::var_os("SSH_CONNECTION").is_some() && env::var_os("DISPLAY").is_none() {
         output::note(format_args!("to reach it from your own machine: ssh -L {0}:127.0.0.1:{0} HOST", server.port()));
@@ -61,7 +61,7 @@ pub fn execute(Args { pattern, port, no_open, mut input }: Args) -> Result<Statu
     }
     output::note("press Ctrl-C to stop");
 
-    let served = server.serve(&session, &stop);
+    let served = server.serve(&session, &budget);
     let recovered = Vec::from_iter(session.close().iter().map(recover));
     served?;
     recovered.into_iter().collect::<Result<()>>()?;

@@ -21,7 +21,7 @@ pub(super) struct Axis {
 
 /// How an axis spaces its values.
 #[derive(Clone, Copy)]
-pub(super) struct Scale {
+pub(super) struct AxisScale {
     pub logarithmic: bool,
     /// The values are integers, of which this many last digits come after the decimal point.
     pub decimals: usize,
@@ -62,7 +62,7 @@ impl Axis {
     pub fn new<'a>(
         title: &str,
         values: impl Iterator<Item = &'a BigInt> + Clone,
-        Scale { logarithmic, decimals }: Scale,
+        AxisScale { logarithmic, decimals }: AxisScale,
         most_intervals: usize,
     ) -> Self {
         let zero = BigInt::zero();
@@ -156,20 +156,20 @@ fn to_f64(number: &BigInt, dropped_bits: u64) -> f64 {
 mod tests {
     use super::*;
 
-    const LINEAR: Scale = Scale { logarithmic: false, decimals: 0 };
-    const LOG: Scale = Scale { logarithmic: true, decimals: 0 };
+    const LINEAR: AxisScale = AxisScale { logarithmic: false, decimals: 0 };
+    const LOG: AxisScale = AxisScale { logarithmic: true, decimals: 0 };
 
     fn power(exponent: u32) -> BigInt {
         BigInt::from(10).pow(exponent)
     }
 
-    fn axis(min: impl Into<BigInt>, max: impl Into<BigInt>, scale: Scale) -> Axis {
+    fn axis(min: impl Into<BigInt>, max: impl Into<BigInt>, scale: AxisScale) -> Axis {
         Axis::new("t", [min.into(), max.into()].iter(), scale, 5)
     }
 
     #[test]
     fn fractions_get_the_places_that_tell_them_apart() {
-        let (linear, log) = (Scale { decimals: 9, ..LINEAR }, Scale { decimals: 9, ..LOG });
+        let (linear, log) = (AxisScale { decimals: 9, ..LINEAR }, AxisScale { decimals: 9, ..LOG });
         assert_eq!(axis(1_460_000_000, 1_680_000_000, linear).ticks, ["1.45", "1.50", "1.55", "1.60", "1.65", "1.70"]);
         assert_eq!(axis(0, 40, linear).ticks, ["0", "1e-8", "2e-8", "3e-8", "4e-8"]);
         assert_eq!(axis(166_666_660, 166_666_700, linear).title, "t - 0.16666666");

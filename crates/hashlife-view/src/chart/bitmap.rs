@@ -79,7 +79,7 @@ fn distance(point: BackendCoord, from: BackendCoord, to: BackendCoord) -> f64 {
 }
 
 /// Text set in the built-in font, which is scaled from one size.
-struct Line {
+struct SetText {
     glyphs: Vec<Glyph>,
     width: i32,
     height: i32,
@@ -92,7 +92,7 @@ struct Glyph {
     raster: RasterizedChar,
 }
 
-impl Line {
+impl SetText {
     fn new(text: &str, size: f64) -> Self {
         let (mut glyphs, mut x) = (Vec::new(), 0.0f64);
         for c in text.replace('…', "...").chars() {
@@ -163,7 +163,7 @@ impl DrawingBackend for &mut Bitmap {
     }
 
     fn draw_text<S: BackendTextStyle>(&mut self, text: &str, style: &S, at: BackendCoord) -> Drawn {
-        let line = Line::new(text, style.size());
+        let line = SetText::new(text, style.size());
         let left = match style.anchor().h_pos {
             HPos::Left => 0,
             HPos::Center => -line.width / 2,
@@ -182,7 +182,7 @@ impl DrawingBackend for &mut Bitmap {
     }
 
     fn estimate_text_size<S: BackendTextStyle>(&self, text: &str, style: &S) -> Drawn<(u32, u32)> {
-        let line = Line::new(text, style.size());
+        let line = SetText::new(text, style.size());
         Ok((line.width as u32, line.height as u32))
     }
 }

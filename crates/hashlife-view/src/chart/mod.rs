@@ -16,8 +16,8 @@ use hashlife_core::Budget;
 use num_bigint::BigInt;
 use num_traits::{Signed, Zero};
 
-use crate::labels::printable;
-use axis::{Axis, Scale};
+use crate::base::labels::masked;
+use axis::{Axis, AxisScale};
 pub use quantity::{Quantity, short_name};
 
 /// How a [`Chart`] spaces its values.
@@ -79,7 +79,7 @@ struct Series {
 }
 
 /// A chart's axes, and each series as a line in the unit square.
-struct Layout {
+struct PlotArea {
     x: Axis,
     y: Axis,
     lines: Vec<Vec<(f64, f64)>>,
@@ -120,7 +120,7 @@ impl Chart {
     {
         let mut points: Vec<(BigInt, BigInt)> = points.into_iter().map(|(x, y)| (x.into(), y.into())).collect();
         points.sort_by(|a, b| a.0.cmp(&b.0));
-        self.series.push(Series { label: printable(label.as_ref()), points, is_fit: false });
+        self.series.push(Series { label: masked(label.as_ref()), points, is_fit: false });
         self
     }
 
@@ -143,21 +143,21 @@ impl Chart {
 
     /// Sets the line above the chart.
     pub fn title(self, title: impl AsRef<str>) -> Self {
-        Self { title: printable(title.as_ref()), ..self }
+        Self { title: masked(title.as_ref()), ..self }
     }
 
     /// Names the horizontal axis.
     pub fn x_label(self, label: impl AsRef<str>) -> Self {
-        Self { x_label: printable(label.as_ref()), ..self }
+        Self { x_label: masked(label.as_ref()), ..self }
     }
 
     /// Names the vertical axis.
     pub fn y_label(self, label: impl AsRef<str>) -> Self {
-        Self { y_label: printable(label.as_ref()), ..self }
+        Self { y_label: masked(label.as_ref()), ..self }
     }
 
-    /// Lays `series` out with at most so many intervals between the ticks of each axis.
-    fn layout(&self, series: &[&Series], x_intervals: usize, y_intervals: usize) -> Layout {
+    /// Lays `series` out with at most `x_intervals` and `y_intervals` between the ticks of the two axes.
+    fn layout(&self, series: &[&Series], x_intervals: usize, y_intervals: usize) -> PlotArea {
         let log_x = matches!(self.axes, Axes::LogLog | Axes::SemilogX);
         let log_y = matches!(self.axes, Axes::LogLog | Axes::SemilogY);
         let all = || series.iter().flat_map(|series| &series.points);
@@ -177,12 +177,12 @@ impl Chart {
             ));
         }
         let points = || values.iter().flatten();
-        let (across, up) = (Scale { logarithmic: log_x, decimals: 0 }, Scale { logarithmic: log_y, decimals });
+        let (across, up) = (AxisScale { logarithmic: log_x, decimals: 0 }, AxisScale { logarithmic: log_y, decimals });
         let x = Axis::new(&self.x_label, points().map(|point| point.0), across, x_intervals);
         let y = Axis::new(&self.y_label, points().map(|point| &*point.1), up, y_intervals);
         let place = |point: &(&BigInt, Cow<'_, BigInt>)| (x.position(point.0), y.position(&point.1));
         let lines = values.iter().map(|points| thinned(points.iter().map(place).collect())).collect();
-        Layout { x, y, lines }
+        PlotArea { x, y, lines }
     }
 }
 

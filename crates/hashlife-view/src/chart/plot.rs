@@ -10,7 +10,7 @@ use unicode_width::UnicodeWidthStr;
 use super::Chart;
 use super::axis::Axis;
 use super::bitmap::{Bitmap, RAISED};
-use crate::labels::clipped;
+use crate::base::labels::clipped;
 use crate::{Error, Result};
 
 /// The usual size, to which a legend's height is added.
@@ -34,7 +34,7 @@ const COLORS: [RGBColor; 7] = [
 ];
 
 /// The measures of an image. All follow from the height of its text, which follows from its size.
-struct Sheet {
+struct Metrics {
     size: (u32, u32),
     text: f64,
     /// The legend's entries, each with the number of its series.
@@ -52,29 +52,29 @@ impl Chart {
 
     /// The chart as an SVG document.
     pub fn to_svg(&self) -> Result<String> {
-        let (sheet, mut svg) = (self.sheet()?, String::new());
-        self.draw(SVGBackend::with_string(&mut svg, sheet.size).into_drawing_area(), &sheet)
+        let (metrics, mut svg) = (self.metrics()?, String::new());
+        self.draw(SVGBackend::with_string(&mut svg, metrics.size).into_drawing_area(), &metrics)
             .map_err(Error::encoding)?;
         Ok(svg)
     }
 
     /// The chart as a PNG file. Its font is built in and has the Latin alphabets; other letters become `?`.
     pub fn to_png(&self) -> Result<Vec<u8>> {
-        let sheet = self.sheet()?;
-        let (_memory, mut bitmap) = (self.reserve_png()?, Bitmap::new(sheet.size));
-        self.draw((&mut bitmap).into_drawing_area(), &sheet).map_err(Error::encoding)?;
+        let metrics = self.metrics()?;
+        let (_memory, mut bitmap) = (self.reserve_png()?, Bitmap::new(metrics.size));
+        self.draw((&mut bitmap).into_drawing_area(), &metrics).map_err(Error::encoding)?;
         bitmap.to_png().map_err(Error::encoding)
     }
 
     /// Sets aside the memory that [`Self::to_png`] needs, which shows before the samples are taken whether it fits.
     pub fn reserve_png(&self) -> Result<hashlife_core::Reservation> {
-        let (width, height) = self.sheet()?.size;
+        let (width, height) = self.metrics()?.size;
         // Three bytes a pixel, and the encoder's buffers.
         Ok(self.budget.reserve(width as usize * height as usize * 4)?)
     }
 
     /// The legend goes below the axes, where it hides no data however many series there are.
-    fn sheet(&self) -> Result<Sheet> {
+    fn metrics(&self) -> Result<Metrics> {
         let (width, height) = self.size.unwrap_or(SIZE);
         if !SIDES.contains(&width) || !SIDES.contains(&height) {
             return Err(Error::Invalid(format!("a chart has {} to {} pixels a side", SIDES.start(), SIDES.end())));
@@ -92,13 +92,13 @@ impl Chart {
         if f64::from(height) < f64::from(legend_height) + 10.0 * text {
             return Err(Error::Invalid(format!("the legend leaves no room in a chart that is {height} pixels high")));
         }
-        Ok(Sheet { size: (width, height), text, legend, per_row, legend_height })
+        Ok(Metrics { size: (width, height), text, legend, per_row, legend_height })
     }
 
-    fn draw<B: DrawingBackend>(&self, root: DrawingArea<B, Shift>, sheet: &Sheet) -> DrawResult<(), B> {
-        let pixels = |heights: f64| (heights * sheet.text).round().max(1.0) as i32;
+    fn draw<B: DrawingBackend>(&self, root: DrawingArea<B, Shift>, metrics: &Metrics) -> DrawResult<(), B> {
+        let pixels = |heights: f64| (heights * metrics.text).round().max(1.0) as i32;
         let font = |heights: f64| ("sans-serif", pixels(heights)).into_font().color(&INK);
-        let (width, height) = (sheet.size.0 as i32, sheet.size.1 - sheet.legend_height);
+        let (width, height) = (metrics.size.0 as i32, metrics.size.1 - metrics.legend_height);
         let intervals = |length: i32, pitch: f64, most: i32| (length / pixels(pitch)).clamp(2, most) as usize;
         let series = Vec::from_iter(&self.series);
         let (across, up) = (intervals(width - pixels(8.0), 4.3, 12), intervals(height as i32 - pixels(7.0), 2.0, 10));
@@ -152,9 +152,9 @@ impl Chart {
         }
 
         let style = font(1.0).pos(Pos::new(HPos::Left, VPos::Center));
-        for (place, (index, label)) in sheet.legend.iter().enumerate() {
-            let x = pixels(4.0) + (place % sheet.per_row) as i32 * (width - pixels(4.5)) / sheet.per_row as i32;
-            let y = pixels((place / sheet.per_row) as f64 * LEGEND_ROW + 0.67);
+        for (place, (index, label)) in metrics.legend.iter().enumerate() {
+            let x = pixels(4.0) + (place % metrics.per_row) as i32 * (width - pixels(4.5)) / metrics.per_row as i32;
+            let y = pixels((place / metrics.per_row) as f64 * LEGEND_ROW + 0.67);
             let key = vec![(x, y), (x + pixels(2.1), y)];
             match series[*index].is_fit {
                 true => lower.draw(&dashed(*index, key))?,

@@ -3,21 +3,21 @@
 use unicode_width::UnicodeWidthStr;
 
 use super::Chart;
-use crate::braille;
-use crate::labels::clipped;
+use crate::base::braille;
+use crate::base::labels::clipped;
 
 /// ANSI foreground colours that read on both light and dark terminals.
 const COLORS: [u8; 6] = [36, 33, 35, 32, 31, 34];
 const MARKS: [char; 11] = ['*', 'o', '+', 'x', '#', '@', '%', '=', '~', '&', '$'];
 
 /// The plotting area. Each character holds its dots and the series that was drawn there last.
-struct Canvas {
+struct DotMatrix {
     columns: usize,
     rows: usize,
     cells: Vec<(u8, usize)>,
 }
 
-impl Canvas {
+impl DotMatrix {
     fn draw(&mut self, series: usize, line: &[(f64, f64)]) {
         // Ticks are at the middles of characters, so the ends of both axes are too.
         let (width, height) = (2.0 * (self.columns - 1) as f64, 4.0 * (self.rows - 1) as f64);
@@ -53,7 +53,7 @@ impl Chart {
         let x_pitch = (columns - margin - overhang - 3) / x_intervals;
         let y_pitch = (most_rows - 1) / y_intervals;
         let (width, height) = (x_pitch * x_intervals + 1, y_pitch * y_intervals + 1);
-        let mut canvas = Canvas { columns: width, rows: height, cells: vec![(0, 0); width * height] };
+        let mut canvas = DotMatrix { columns: width, rows: height, cells: vec![(0, 0); width * height] };
         for (series, line) in layout.lines.iter().enumerate() {
             canvas.draw(series, line);
         }

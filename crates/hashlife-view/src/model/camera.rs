@@ -8,10 +8,10 @@ use std::array;
 use hashlife_core::{BigInt, BigUint, Rect};
 use num_traits::ToPrimitive;
 
+use crate::base::pixels::PixelGrid;
 use crate::numbers::short;
-use crate::window::Window;
 
-pub(crate) type Cell = [BigInt; 2];
+pub(crate) type Coordinates = [BigInt; 2];
 
 /// Where the tree's squares meet.
 const CENTRE: [i32; 2] = [0, 1];
@@ -39,14 +39,14 @@ impl Direction {
 #[derive(Clone, PartialEq)]
 pub(crate) struct Camera {
     /// Kept to the cell at every scale, so that zooming out and in again comes back to the same place.
-    pub center: Cell,
+    pub center: Coordinates,
     /// A dot is 2^zoom cells wide.
     zoom: i32,
     closest: i32,
 }
 
 /// The first and last cell of a rectangle that is not empty.
-pub(crate) fn corners(rect: &Rect) -> [Cell; 2] {
+pub(crate) fn corners(rect: &Rect) -> [Coordinates; 2] {
     let last = |first: &BigInt, length: &BigUint| first + BigInt::from(length.clone()) - 1;
     [[rect.x().clone(), rect.y().clone()], [last(rect.x(), rect.width()), last(rect.y(), rect.height())]]
 }
@@ -54,7 +54,7 @@ pub(crate) fn corners(rect: &Rect) -> [Cell; 2] {
 impl Camera {
     /// A camera on (0, 0), at a dot a cell, that zooms in no further than `closest`.
     pub fn new(closest: i32) -> Self {
-        Self { center: Cell::default(), zoom: 0, closest }
+        Self { center: Coordinates::default(), zoom: 0, closest }
     }
 
     pub fn zoom(&self) -> i32 {
@@ -93,7 +93,7 @@ impl Camera {
         (((sample * 2 + 1) << self.level()) >> 1) + CENTRE[axis]
     }
 
-    /// The samples that fit whole in so many dots.
+    /// The samples that fit whole in a length of `dots`.
     fn samples(&self, dots: usize) -> usize {
         dots / self.magnification()
     }
@@ -102,27 +102,28 @@ impl Camera {
         self.sample(axis, &self.center[axis]) - self.samples(dots[axis]) / 2
     }
 
-    /// The cells that a screen of so many dots shows.
+    /// The cells that a screen shows whose width and height are `dots`.
     pub fn sight(&self, dots: [usize; 2]) -> Rect {
         let [x, y] = array::from_fn(|axis| (self.first_sample(axis, dots) << self.level()) + CENTRE[axis]);
         let [width, height] = dots.map(|dots| BigUint::from(dots.div_ceil(self.magnification())) << self.level());
         Rect::new(x, y, width, height)
     }
 
-    /// The samples of a screen of so many dots.
-    pub fn window(&self, dots: [usize; 2]) -> Window {
-        Window::new(&self.sight(dots), &(BigUint::from(1u32) << self.level()))
+    /// The samples of that screen.
+    pub fn window(&self, dots: [usize; 2]) -> PixelGrid {
+        PixelGrid::new(&self.sight(dots), &(BigUint::from(1u32) << self.level()))
     }
 
     /// Whether all of a rectangle is on the screen.
     pub fn sees(&self, rect: &Rect, dots: [usize; 2]) -> bool {
-        let sees =
-            |cell: &Cell| (0..2).all(|axis| (0..dots[axis] as i64).contains(&self.dot_of(axis, &cell[axis], dots)));
+        let sees = |cell: &Coordinates| {
+            (0..2).all(|axis| (0..dots[axis] as i64).contains(&self.dot_of(axis, &cell[axis], dots)))
+        };
         corners(rect).iter().all(sees)
     }
 
     /// The cell in the middle of what a dot shows.
-    pub fn cell_at(&self, dot: [usize; 2], dots: [usize; 2]) -> Cell {
+    pub fn cell_at(&self, dot: [usize; 2], dots: [usize; 2]) -> Coordinates {
         array::from_fn(|axis| self.middle(axis, self.first_sample(axis, dots) + self.samples(dot[axis])))
     }
 
@@ -138,13 +139,13 @@ impl Camera {
         (self.sample(axis, last) - self.sample(axis, first) + 1) * self.magnification()
     }
 
-    /// Moves the view by so many samples.
+    /// Moves the view by `samples` along an axis.
     pub fn pan(&mut self, axis: usize, samples: i64) {
         self.center[axis] += BigInt::from(samples) << self.level();
     }
 
     /// Moves the view so that `cell` is at `dot`.
-    pub fn place(&mut self, cell: &Cell, dot: [usize; 2], dots: [usize; 2]) {
+    pub fn place(&mut self, cell: &Coordinates, dot: [usize; 2], dots: [usize; 2]) {
         self.center = cell.clone();
         for axis in 0..2 {
             self.pan(axis, (self.samples(dots[axis]) / 2) as i64 - self.samples(dot[axis]) as i64);

@@ -6,25 +6,28 @@
 use hashlife_core::{BigInt, BigUint, Error, Grid, Pattern, Rect, Result, Rule, Symmetry, Universe};
 use num_traits::ToPrimitive;
 
-use super::camera::{Cell, corners};
+use super::camera::{Coordinates, corners};
 use super::timeline::Snapshot;
+use crate::base::region;
 use crate::numbers::short;
-use crate::region;
 
 const MOST_RANDOM_CELLS: usize = 1 << 26;
-/// A random fill is made in bands of about so many cells, a byte each.
+/// The cells, a byte each, in one of the bands in which a random fill is made.
 const BAND: usize = 1 << 18;
 
 pub(crate) enum Edit {
     /// Puts those of the cells that are on the grid in a state.
-    Draw(Vec<Cell>, u8),
+    Draw(Vec<Coordinates>, u8),
     /// Puts cells on top of the pattern, with their middle at a place, and selects them.
-    Paste(Pattern, Cell),
+    Paste(Pattern, Coordinates),
     Clear,
     ClearOutside,
-    /// Gives so many percent of the selection a state, and clears the rest of it.
-    Randomize(u8, u8),
-    Move(Cell),
+    /// Gives `percent` of the selection a state, and clears the rest of it.
+    Randomize {
+        percent: u8,
+        state: u8,
+    },
+    Move(Coordinates),
     /// Turns the selection about its middle.
     Turn(Symmetry),
     /// Runs the selected cells as if they were alone. The selection grows to hold them.
@@ -105,7 +108,7 @@ impl Edit {
             }
             Self::Clear => in_place(selected()?.lift(pattern)?.0),
             Self::ClearOutside => in_place(pattern.crop(&selected()?.rect)?),
-            Self::Randomize(percent, state) => {
+            Self::Randomize { percent, state } => {
                 let rect = &selected()?.rect;
                 let soup = soup(universe, rect, percent, state)?.at_generation(&now.generation);
                 in_place(pattern.erase(rect)?.union(&soup)?)
@@ -153,17 +156,17 @@ pub(crate) fn convert(pattern: &Pattern, universe: &Universe) -> Result<Pattern>
     pattern.to_universe(universe)
 }
 
-fn is_on(grid: Grid, cell: &Cell) -> bool {
+fn is_on(grid: Grid, cell: &Coordinates) -> bool {
     let sides = [grid.columns(), grid.rows()].into_iter().zip(cell);
     sides.into_iter().all(|(side, at)| side.is_none_or(|side| at.to_i64().is_some_and(|at| side.contains(&at))))
 }
 
-fn centred(middle: &Cell, size: [&BigUint; 2], grid: Grid) -> Rect {
+fn centred(middle: &Coordinates, size: [&BigUint; 2], grid: Grid) -> Rect {
     within(grid, [0, 1].map(|axis| &middle[axis] - BigInt::from(size[axis] / 2u32)), size)
 }
 
 /// The rectangle of this size whose corner is as near to `corner` as the grid's edges let it be.
-fn within(grid: Grid, corner: Cell, size: [&BigUint; 2]) -> Rect {
+fn within(grid: Grid, corner: Coordinates, size: [&BigUint; 2]) -> Rect {
     let sides = [grid.columns(), grid.rows()];
     let [x, y] = [0, 1].map(|axis| match &sides[axis] {
         Some(side) => corner[axis].clone().min(side.end - BigInt::from(size[axis].clone())).max(side.start.into()),

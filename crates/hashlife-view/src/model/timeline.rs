@@ -1,7 +1,7 @@
 //! The pattern being played, with enough of its past to go back and to notice a repeat.
 //!
 //! Any generation can be reached again from the start or the last edit before it. Recent generations are kept
-//! only as a shortcut, and only so many, so memory does not grow with time.
+//! only as a shortcut, and at most `MOST_RECENT` of them, so memory does not grow with time.
 
 use std::collections::VecDeque;
 use std::ops::ControlFlow;
@@ -10,8 +10,8 @@ use std::time::Duration;
 use hashlife_core::{BigUint, Budget, Pattern, Rect, Runner, Stop};
 use num_traits::ToPrimitive;
 
-use super::camera::Cell;
-use super::fate::{self, Fate};
+use super::camera::Coordinates;
+use super::periodicity::{self, Periodicity};
 
 const MOST_RECENT: usize = 1024;
 /// The live cells that the recent generations may have in all, unless there are very few of them.
@@ -27,13 +27,13 @@ pub(crate) struct Snapshot {
     pub generation: BigUint,
     pub population: BigUint,
     pub bounds: Option<Rect>,
-    pub fate: Option<Fate>,
+    pub periodicity: Option<Periodicity>,
 }
 
 impl Snapshot {
     pub fn new(pattern: Pattern, generation: BigUint) -> Self {
-        let fate = pattern.is_empty().then_some(Fate::Extinct);
-        Self { population: pattern.population(), bounds: pattern.bounds(), fate, pattern, generation }
+        let periodicity = pattern.is_empty().then_some(Periodicity::Extinct);
+        Self { population: pattern.population(), bounds: pattern.bounds(), periodicity, pattern, generation }
     }
 }
 
@@ -177,7 +177,7 @@ impl Timeline {
     }
 
     /// Gives a cell the next state, and after the last state kills it.
-    pub fn toggle(&mut self, [x, y]: Cell) -> Result<(), Trouble> {
+    pub fn toggle(&mut self, [x, y]: Coordinates) -> Result<(), Trouble> {
         let pattern = &self.now().pattern;
         let state = (u16::from(pattern.get(x.clone(), y.clone())) + 1) % pattern.universe().rule().states();
         self.edit(pattern.set(x, y, state as u8)?);
@@ -198,8 +198,8 @@ impl Timeline {
         let earlier = self.recent.iter().rev().chain([&self.landmark]);
         // The step stands even if the search for a period is cut short. The next step searches again.
 
-        let detect = || fate::detect(&next, earlier, &budget.without_progress()).unwrap_or(None);
-        next.fate = next.fate.clone().or_else(|| self.now().fate.clone()).or_else(detect);
+        let detect = || periodicity::detect(&next, earlier, &budget.without_progress()).unwrap_or(None);
+        next.periodicity = next.periodicity.clone().or_else(|| self.now().periodicity.clone()).or_else(detect);
 
         self.steps += 1;
         if self.steps.is_power_of_two() {

@@ -32,7 +32,7 @@ pub use server::Server;
 
 /// How a session divides its memory.
 #[derive(Clone, Copy, Debug)]
-pub struct Limits {
+pub struct MemoryShares {
     /// For all universes together.
     patterns: u64,
     /// The most bytes in a picture or in a file that is saved.
@@ -40,8 +40,8 @@ pub struct Limits {
     upload: usize,
 }
 
-impl Limits {
-    /// The limits that keep a session's patterns, history, pictures and transfers within so many bytes.
+impl MemoryShares {
+    /// The shares that keep a session's patterns, history, pictures and transfers within `memory` bytes.
     pub fn new(memory: u64) -> Self {
         // A picture or a file exists a few times over on its way.
         let transfers = (memory / 8).min(4 << 30);
@@ -65,11 +65,11 @@ impl Limits {
 ///
 /// ```
 /// use hashlife_io::Reader;
-/// use hashlife_view::page::{Limits, Session};
+/// use hashlife_view::page::{MemoryShares, Session};
 ///
-/// let limits = Limits::new(1 << 30);
-/// let file = Reader::new().memory_limit(limits.universe()).open("glider")?;
-/// let session = Session::start(file, Reader::new(), limits)?;
+/// let shares = MemoryShares::new(1 << 30);
+/// let file = Reader::new().memory_limit(shares.universe()).open("glider")?;
+/// let session = Session::start(file, Reader::new(), shares)?;
 /// assert_eq!(session.file()?.pattern.population(), 5u32.into());
 /// assert!(session.close().is_empty());
 /// # Ok::<(), Box<dyn std::error::Error>>(())
@@ -79,21 +79,21 @@ pub struct Session {
     thread: Option<JoinHandle<Vec<PatternFile>>>,
     links: AtomicU64,
     #[cfg(feature = "server")]
-    limits: Limits,
+    shares: MemoryShares,
 }
 
 impl Session {
     /// Starts with `file`, whose universe it should have to itself. `reader` reads the files and rules that pages send.
-    pub fn start(file: PatternFile, reader: Reader, limits: Limits) -> Result<Self> {
+    pub fn start(file: PatternFile, reader: Reader, shares: MemoryShares) -> Result<Self> {
         let (events, inbox) = mpsc::channel();
-        let conductor = Conductor::new(file, reader, limits, events.clone())?;
+        let conductor = Conductor::new(file, reader, shares, events.clone())?;
         let thread = thread::Builder::new().name("conductor".into()).spawn(move || conductor.run(&inbox))?;
         Ok(Self {
             events,
             thread: Some(thread),
             links: AtomicU64::new(0),
             #[cfg(feature = "server")]
-            limits,
+            shares,
         })
     }
 

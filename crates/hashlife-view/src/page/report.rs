@@ -7,7 +7,7 @@ use hashlife_io::{Metadata, Reader};
 use num_traits::ToPrimitive;
 use serde_json::{Value, json};
 
-use super::Limits;
+use super::MemoryShares;
 use crate::model::timeline::Snapshot;
 
 const MOST_COMMENT_CHARS: usize = 1 << 16;
@@ -19,19 +19,19 @@ pub(super) fn size(bytes: usize) -> String {
     if bytes < 4 << 20 { format!("{} KiB", bytes >> 10) } else { format!("{} MiB", bytes >> 20) }
 }
 
-pub(super) fn too_large(limits: Limits) -> String {
-    format!("the page takes files of up to {}; gzip a larger one, or open it as you start", size(limits.upload))
+pub(super) fn too_large(shares: MemoryShares) -> String {
+    format!("the page takes files of up to {}; gzip a larger one, or open it as you start", size(shares.upload))
 }
 
 /// What never changes.
-pub(super) fn hello(limits: Limits) -> Value {
+pub(super) fn hello(shares: MemoryShares) -> Value {
     let builtins = hashlife_io::builtins().iter().filter_map(|builtin| {
         let file = Reader::new().memory_limit(2 << 20).read_text(builtin.text()).ok()?;
         let Metadata { name, comments, .. } = file.metadata;
         let cells = crate::to_text(&file.pattern, 128, 128);
         Some(json!({ "key": builtin.name(), "name": name, "about": comments.first(), "cells": cells }))
     });
-    json!({ "hello": { "upload": limits.upload, "tooLarge": too_large(limits), "builtins": Vec::from_iter(builtins) } })
+    json!({ "hello": { "upload": shares.upload, "tooLarge": too_large(shares), "builtins": Vec::from_iter(builtins) } })
 }
 
 /// What changes with the file or the rule.

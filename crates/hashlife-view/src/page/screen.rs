@@ -10,14 +10,14 @@ use hashlife_io::parse_coordinate;
 use serde_json::{Map, Value, json};
 
 use super::message::{self, Refusal, View};
+use crate::base::region;
 use crate::model::camera::Camera;
 use crate::model::timeline::Snapshot;
-use crate::region;
 
 const IN_FLIGHT: u8 = 2;
 /// The zoom of 128 pixels a cell.
 const CLOSEST: i32 = -7;
-/// A frame goes so many pixels beyond each edge, so that a drag has something to show before the next one comes.
+/// The pixels of a frame beyond each edge, so that a drag has something to show before the next one comes.
 const MARGIN: usize = 48;
 
 pub(super) type Deliver = Box<dyn Fn(Vec<u8>) + Send>;

@@ -8,7 +8,7 @@ use hashlife_io::{Format, PatternFile, Reader, Writer};
 use serde_json::Value;
 
 use super::message::{Refusal, Task, Turn, refuse};
-use super::{Limits, findings, report};
+use super::{MemoryShares, findings, report};
 use crate::Picture;
 use crate::model::document::{Document, Gesture};
 use crate::model::edit::Edit;
@@ -28,7 +28,7 @@ pub(super) struct Answer {
 #[derive(Clone)]
 pub(super) struct Tools {
     pub reader: Reader,
-    pub limits: Limits,
+    pub shares: MemoryShares,
 }
 
 impl Task {
@@ -81,7 +81,7 @@ impl Tools {
             Task::Turn(turn) => document.edit(Edit::Turn(turn.into()), None)?,
             Task::Clear => document.edit(Edit::Clear, None)?,
             Task::ClearOutside => document.edit(Edit::ClearOutside, None)?,
-            Task::Randomize { percent, state } => document.edit(Edit::Randomize(percent, state), None)?,
+            Task::Randomize { percent, state } => document.edit(Edit::Randomize { percent, state }, None)?,
             Task::Advance(by_step) => document.edit(Edit::Advance(if by_step { step } else { 1u32.into() }), None)?,
             Task::Shrink => document.edit(Edit::Shrink, None)?,
             Task::Rule(text) => document.set_rule(self.find_rule(document, text.trim())?)?,
@@ -110,8 +110,8 @@ impl Tools {
     }
 
     fn read(&self, reader: Reader, bytes: &[u8], name: &str) -> Result<PatternFile, Refusal> {
-        if bytes.len() > self.limits.upload {
-            return refuse(report::too_large(self.limits));
+        if bytes.len() > self.shares.upload {
+            return refuse(report::too_large(self.shares));
         }
         Ok(reader.read(bytes, name)?)
     }
@@ -145,7 +145,7 @@ impl Tools {
         let picture = || {
             let picture = document.selection().map_or_else(whole, |rect| Picture::new().region(rect.clone()));
             // Shading takes a dozen bytes a pixel, and a transfer may take four times its size.
-            let side = (self.limits.download / 3).isqrt().min(LARGEST_PICTURE) as u32;
+            let side = (self.shares.download / 3).isqrt().min(LARGEST_PICTURE) as u32;
             picture.fit(side, side).budget(Budget::current())
         };
         let (file, notes) = match extension {
@@ -174,7 +174,7 @@ impl Tools {
     }
 
     fn write(&self, writer: Writer, file: &PatternFile) -> Result<(Vec<u8>, Vec<String>), Refusal> {
-        let mut buffer = Buffer { bytes: Vec::new(), most: self.limits.download };
+        let mut buffer = Buffer { bytes: Vec::new(), most: self.shares.download };
         let losses = writer.write(file, &mut buffer)?;
         Ok((buffer.bytes, words(&losses)))
     }

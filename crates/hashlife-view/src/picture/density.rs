@@ -3,7 +3,7 @@
 use hashlife_core::{Budget, Pattern, Reservation, Result, Square};
 use rustc_hash::FxHashMap;
 
-use crate::window::Window;
+use crate::base::pixels::PixelGrid;
 
 /// The live cells of some area.
 #[derive(Clone, Copy)]
@@ -49,7 +49,7 @@ impl<'a> Scales<'a> {
     }
 
     /// The ink of each pixel.
-    pub fn measure(&mut self, window: &Window) -> Result<Vec<Ink>> {
+    pub fn measure(&mut self, window: &PixelGrid) -> Result<Vec<Ink>> {
         let mut pixels = vec![Ink::NONE; window.columns() * window.rows()];
         window.walk(self.pattern, &mut |pixel, square| pixels[pixel] = pixels[pixel].and(self.weigh(square)));
         self.outcome.clone().map(|()| pixels)

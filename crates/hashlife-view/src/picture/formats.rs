@@ -1,12 +1,12 @@
-//! Writes what a painter paints as PNG, SVG or GIF.
+//! Writes what a rasterizer paints as PNG, SVG or GIF.
 
 use std::io::{self, Write};
 
 use hashlife_core::{Reservation, Tiling};
 
-use super::key::DOT;
+use super::legend::DOT;
 use super::mesh::Mesh;
-use super::raster::{Painter, Subject};
+use super::raster::{Rasterizer, Subject};
 use crate::{Error, Result};
 
 /// A file in memory, which is charged for as it grows.
@@ -18,8 +18,8 @@ struct File {
 }
 
 impl File {
-    fn of(painter: &Painter, write: impl FnOnce(&mut Self) -> Result<()>) -> Result<Vec<u8>> {
-        let mut file = Self { bytes: Vec::new(), memory: painter.budget.reserve(0)?, refusal: None };
+    fn of(rasterizer: &Rasterizer, write: impl FnOnce(&mut Self) -> Result<()>) -> Result<Vec<u8>> {
+        let mut file = Self { bytes: Vec::new(), memory: rasterizer.budget.reserve(0)?, refusal: None };
         let outcome = write(&mut file);
         file.refusal.map_or(outcome, |error| Err(error.into())).map(|()| file.bytes)
     }
@@ -39,40 +39,40 @@ impl Write for File {
     }
 }
 
-pub(super) fn png(painter: &Painter, subject: Subject<'_>) -> Result<Vec<u8>> {
-    File::of(painter, |file| {
-        let (width, height) = painter.size();
+pub(super) fn png(rasterizer: &Rasterizer, subject: Subject<'_>) -> Result<Vec<u8>> {
+    File::of(rasterizer, |file| {
+        let (width, height) = rasterizer.size();
         let mut encoder = png::Encoder::new(file, width as u32, height as u32);
         encoder.set_color(png::ColorType::Indexed);
-        encoder.set_palette(painter.palette.as_flattened());
+        encoder.set_palette(rasterizer.palette.as_flattened());
         // Differences between palette indices mean nothing, so filters only make the file larger.
         encoder.set_filter(png::Filter::NoFilter);
         let mut writer = encoder.write_header().map_err(Error::encoding)?;
         let mut stream = writer.stream_writer_with_size(1 << 16).map_err(Error::encoding)?;
-        painter.rows(subject, |row| Ok(stream.write_all(row)?))?;
+        rasterizer.rows(subject, |row| Ok(stream.write_all(row)?))?;
         stream.finish().map_err(Error::encoding)?;
         writer.finish().map_err(Error::encoding)
     })
 }
 
 /// Each colour is one path: of a rectangle for each run of squares in a row, or of a polygon for each other dot.
-pub(super) fn svg(painter: &Painter, subject: Subject<'_>) -> Result<String> {
-    let (mesh, dots) = (painter.mesh, painter.dots(subject)?);
-    let color = |index: u8| painter.palette[usize::from(index)].map(|part| format!("{part:02x}")).concat();
+pub(super) fn svg(rasterizer: &Rasterizer, subject: Subject<'_>) -> Result<String> {
+    let (mesh, dots) = (rasterizer.mesh, rasterizer.dots(subject)?);
+    let color = |index: u8| rasterizer.palette[usize::from(index)].map(|part| format!("{part:02x}")).concat();
     let ((width, height), (across, down)) = (mesh.size(), mesh.extent().0);
     let mut is_used = [false; 256];
     dots.indices.iter().for_each(|&index| is_used[usize::from(index)] = true);
     let start =
         |(width, height)| format!(r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}""#);
-    let bytes = File::of(painter, |file| {
-        if let Some((key, ink)) = &painter.key {
+    let bytes = File::of(rasterizer, |file| {
+        if let Some((legend, ink)) = &rasterizer.legend {
             writeln!(
                 file,
                 "{}>\n<rect width=\"100%\" height=\"100%\" fill=\"#{}\"/>",
-                start(painter.size()),
+                start(rasterizer.size()),
                 color(0)
             )?;
-            for (index, (x, y), side) in key.squares(*ink) {
+            for (index, (x, y), side) in legend.squares(*ink) {
                 let (x, y, side, fill) = (x * DOT, height + y * DOT, side * DOT, color(index));
                 writeln!(
                     file,
@@ -87,7 +87,7 @@ pub(super) fn svg(painter: &Painter, subject: Subject<'_>) -> Result<String> {
         for index in (1..=u8::MAX).filter(|&index| is_used[usize::from(index)]) {
             write!(file, r##"<path fill="#{}" d=""##, color(index))?;
             for (y, row) in dots.indices.chunks(mesh.columns).enumerate().filter(|(_, row)| row.contains(&index)) {
-                painter.budget.check()?;
+                rasterizer.budget.check()?;
                 let mut x = 0;
                 for run in row.chunk_by(|a, b| is_square && a == b) {
                     match run[0] == index {
@@ -100,17 +100,17 @@ pub(super) fn svg(painter: &Painter, subject: Subject<'_>) -> Result<String> {
             }
             writeln!(file, "\"/>")?;
         }
-        if let Some(index) = painter.lines {
+        if let Some(index) = rasterizer.lines {
             write!(file, r##"<path stroke="#{}" "##, color(index))?;
-            grid_lines(file, painter)?;
+            grid_lines(file, rasterizer)?;
         }
-        Ok(file.write_all("</svg>\n".repeat(1 + usize::from(painter.key.is_some())).as_bytes())?)
+        Ok(file.write_all("</svg>\n".repeat(1 + usize::from(rasterizer.legend.is_some())).as_bytes())?)
     })?;
     String::from_utf8(bytes).map_err(Error::encoding)
 }
 
-fn grid_lines(file: &mut File, painter: &Painter) -> Result<()> {
-    let mesh @ Mesh { columns, rows, .. } = painter.mesh;
+fn grid_lines(file: &mut File, rasterizer: &Rasterizer) -> Result<()> {
+    let mesh @ Mesh { columns, rows, .. } = rasterizer.mesh;
     if mesh.tiling == Tiling::Square {
         write!(file, r#"stroke-width="{}" d=""#, 1.0 / mesh.pitch as f32)?;
         (0..=columns).try_for_each(|x| write!(file, "M{x} 0v{rows}"))?;
@@ -118,7 +118,7 @@ fn grid_lines(file: &mut File, painter: &Painter) -> Result<()> {
     } else {
         write!(file, r#"fill="none" stroke-width="{}" d=""#, mesh.extent().1.0 as f32 / mesh.pitch as f32)?;
         for y in 0..rows {
-            painter.budget.check()?;
+            rasterizer.budget.check()?;
             (0..columns).try_for_each(|x| polygon(file, mesh, x, y))?;
         }
     }
@@ -132,34 +132,33 @@ fn polygon(file: &mut File, mesh: Mesh, column: usize, row: usize) -> io::Result
     write!(file, "z")
 }
 
-/// A limit ends it after the last frame that is whole, if there is one. So does `cancel`, after the frame in hand.
+/// A limit ends it after the last frame that is whole, if there is one.
 #[cfg(feature = "animation")]
 pub(super) fn gif(
-    painter: Painter,
+    rasterizer: Rasterizer,
     frames: &[hashlife_core::Pattern],
     frames_per_second: f64,
-    cancel: &hashlife_core::CancelToken,
 ) -> Result<super::Animation> {
     if frames_per_second.is_nan() || frames_per_second <= 0.0 {
         return Err(Error::Invalid("the frame rate must be above 0".into()));
     }
     // Browsers slow a frame of under two hundredths of a second down to ten.
     let delay = ((100.0 / frames_per_second).round() as u16).max(2);
-    let (width, height) = painter.size();
+    let (width, height) = rasterizer.size();
     // A frame's pixels, and their code, which can be half as long again.
-    let _memory = painter.budget.reserve(width * height * 5 / 2)?;
+    let _memory = rasterizer.budget.reserve(width * height * 5 / 2)?;
     let (mut pixels, mut done, mut limit) = (Vec::with_capacity(width * height), 0, None);
     let (width, height) = (width as u16, height as u16);
-    let gif = File::of(&painter, |file| {
+    let gif = File::of(&rasterizer, |file| {
         let mut encoder =
-            gif::Encoder::new(file, width, height, painter.palette.as_flattened()).map_err(Error::encoding)?;
+            gif::Encoder::new(file, width, height, rasterizer.palette.as_flattened()).map_err(Error::encoding)?;
         encoder.set_repeat(gif::Repeat::Infinite).map_err(Error::encoding)?;
         for pattern in frames {
             pixels.clear();
             // Room for this frame's code is made sure of now, while the file can still end well.
             let file = encoder.get_mut();
             let room = file.memory.cover(file.bytes.len() + pixels.capacity() * 3 / 2 + 4096).map_err(Error::from);
-            match room.and_then(|()| painter.rows(Subject::Cells(pattern), |row| Ok(pixels.write_all(row)?))) {
+            match room.and_then(|()| rasterizer.rows(Subject::Cells(pattern), |row| Ok(pixels.write_all(row)?))) {
                 Err(Error::Engine(error)) if done > 0 && error.stop().is_some() => limit = Some(error),
                 outcome => outcome?,
             }
@@ -169,11 +168,8 @@ pub(super) fn gif(
             let frame = gif::Frame { width, height, delay, buffer: pixels[..].into(), ..Default::default() };
             encoder.write_frame(&frame).map_err(Error::encoding)?;
             done += 1;
-            if cancel.is_cancelled() {
-                break;
-            }
         }
         encoder.into_inner().map(drop).map_err(Error::encoding)
     })?;
-    Ok(super::Animation { gif, frames: done, limit, layout: painter.layout })
+    Ok(super::Animation { gif, frames: done, limit, layout: rasterizer.layout })
 }

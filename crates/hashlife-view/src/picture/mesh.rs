@@ -8,7 +8,7 @@ use hashlife_core::Tiling;
 /// Smaller hexagons and triangles keep their true height, which is no whole number of pixels.
 const SMALLEST_WHOLE: usize = 4;
 
-/// So many dots, which are cells or, when zoomed out, squares of them.
+/// `columns` by `rows` dots, which are cells or, when zoomed out, squares of them.
 #[derive(Clone, Copy)]
 pub(super) struct Mesh {
     pub tiling: Tiling,

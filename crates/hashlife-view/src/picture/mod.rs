@@ -1,27 +1,30 @@
 //! Pictures of a pattern: which cells are in them, and at what scale.
 //!
-//! `raster` turns a pattern into palette indices, from which each file format is written.
+//! `raster` turns a pattern into palette indices, from which each file format is written. `text` needs neither.
 
 mod density;
 mod formats;
-mod key;
+mod legend;
 mod mesh;
 mod raster;
+pub(crate) mod text;
 
 use hashlife_core::{BigInt, BigUint, Budget, Pattern, Rect, Tiling};
 
+use crate::base::pixels::pixels_along;
+use crate::base::region;
 use crate::numbers::short;
-use crate::window::pixels_along;
-use crate::{Error, Result, region};
+use crate::{Error, Result};
 use mesh::Mesh;
-use raster::{Painter, Subject};
+use raster::{Rasterizer, Subject};
+pub use text::to_text;
 
 /// The longest side that a GIF can have.
 const MAX_SIDE: u32 = 65_535;
 const MAX_PIXELS: u32 = 1 << 28;
 /// Fitting makes no cell larger than this many pixels.
 const LARGEST_FITTED_CELL: u32 = 16;
-/// The palette also holds the background, the key's digits and the grid lines.
+/// The palette also holds the background, the legend's digits and the grid lines.
 const MOST_PERIODS: usize = 253;
 
 /// How to draw a pattern as a PNG, an SVG or an animated GIF.
@@ -117,12 +120,12 @@ impl Picture {
         Self { region: Some(region), ..self }
     }
 
-    /// Shows so many more cells on every side.
+    /// Shows `cells` more cells on every side.
     pub fn margin(self, cells: impl Into<BigUint>) -> Self {
         Self { margin: cells.into(), ..self }
     }
 
-    /// Takes the largest whole scale, up to 16 pixels a cell, at which the picture fits in so many pixels.
+    /// Takes the largest whole scale, up to 16 pixels a cell, at which the picture fits in `width` by `height` pixels.
     pub fn fit(self, width: u32, height: u32) -> Self {
         Self { scale: Scale::Fit(width, height), ..self }
     }
@@ -164,45 +167,39 @@ impl Picture {
 
     /// The picture as a PNG file.
     pub fn to_png(&self, pattern: &Pattern) -> Result<Vec<u8>> {
-        formats::png(&self.painter(std::slice::from_ref(pattern))?, Subject::Cells(pattern))
+        formats::png(&self.rasterizer(std::slice::from_ref(pattern))?, Subject::Cells(pattern))
     }
 
     /// The picture as an SVG document.
     pub fn to_svg(&self, pattern: &Pattern) -> Result<String> {
-        formats::svg(&self.painter(std::slice::from_ref(pattern))?, Subject::Cells(pattern))
+        formats::svg(&self.rasterizer(std::slice::from_ref(pattern))?, Subject::Cells(pattern))
     }
 
-    /// A period map as a PNG file: the cells of each period in a colour of their own, and a key below them.
+    /// A period map as a PNG file: the cells of each period in a colour of their own, and a legend below them.
     ///
     /// Period 1 has the foreground's colour. Where a pixel covers several periods, the last in the list shows.
     pub fn period_map_png(&self, periods: &[(u64, Pattern)]) -> Result<Vec<u8>> {
-        formats::png(&self.period_painter(periods)?, Subject::Periods(periods))
+        formats::png(&self.period_rasterizer(periods)?, Subject::Periods(periods))
     }
 
     /// The same map as an SVG document.
     pub fn period_map_svg(&self, periods: &[(u64, Pattern)]) -> Result<String> {
-        formats::svg(&self.period_painter(periods)?, Subject::Periods(periods))
+        formats::svg(&self.period_rasterizer(periods)?, Subject::Periods(periods))
     }
 
     /// A looping GIF of patterns of one rule, in a region that by default holds them all.
     ///
-    /// The format counts in hundredths of a second and has no more than 50 frames a second. Once `cancel` is
-    /// cancelled, the animation ends with the frame in hand.
+    /// The format counts in hundredths of a second and has no more than 50 frames a second.
     #[cfg(feature = "animation")]
-    pub fn to_gif(
-        &self,
-        frames: &[Pattern],
-        frames_per_second: f64,
-        cancel: &hashlife_core::CancelToken,
-    ) -> Result<Vec<u8>> {
-        let animation = formats::gif(self.painter(frames)?, frames, frames_per_second, cancel)?;
+    pub fn to_gif(&self, frames: &[Pattern], frames_per_second: f64) -> Result<Vec<u8>> {
+        let animation = self.animate(frames, frames_per_second)?;
         animation.limit.map_or(Ok(animation.gif), |limit| Err(limit.into()))
     }
 
     /// The same GIF, but a limit after its first frame only ends it early, where [`Self::to_gif`] would fail.
     #[cfg(feature = "animation")]
     pub fn animate(&self, frames: &[Pattern], frames_per_second: f64) -> Result<Animation> {
-        formats::gif(self.painter(frames)?, frames, frames_per_second, &hashlife_core::CancelToken::new())
+        formats::gif(self.rasterizer(frames)?, frames, frames_per_second)
     }
 
     /// What a picture of one pattern, or an animation of several, would show and at which scale.
@@ -259,17 +256,17 @@ impl Picture {
         Ok((Layout { region, pixels_per_cell, cells_per_pixel, width, height }, mesh))
     }
 
-    fn painter(&self, frames: &[Pattern]) -> Result<Painter> {
+    fn rasterizer(&self, frames: &[Pattern]) -> Result<Rasterizer> {
         let plan = self.plan(frames)?;
-        Ok(Painter::new(self, &frames[0], Subject::Cells(&frames[0]), plan))
+        Ok(Rasterizer::new(self, &frames[0], Subject::Cells(&frames[0]), plan))
     }
 
-    fn period_painter(&self, periods: &[(u64, Pattern)]) -> Result<Painter> {
+    fn period_rasterizer(&self, periods: &[(u64, Pattern)]) -> Result<Rasterizer> {
         if !(1..=MOST_PERIODS).contains(&periods.len()) {
             return Err(Error::Invalid(format!("a period map shows from 1 to {MOST_PERIODS} periods")));
         }
         let plan = self.plan(&Vec::from_iter(periods.iter().map(|cells| cells.1.clone())))?;
-        Ok(Painter::new(self, &periods[0].1, Subject::Periods(periods), plan))
+        Ok(Rasterizer::new(self, &periods[0].1, Subject::Periods(periods), plan))
     }
 }
 

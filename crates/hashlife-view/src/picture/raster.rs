@@ -3,11 +3,11 @@
 use hashlife_core::{BigInt, BigUint, Budget, Pattern, Rect, Reservation, Tiling};
 
 use super::density::Scales;
-use super::key::{self, Key};
+use super::legend::{self, Legend};
 use super::mesh::Mesh;
 use super::{Layout, Picture};
 use crate::Result;
-use crate::window::Window;
+use crate::base::pixels::PixelGrid;
 
 const WHITE: [u8; 3] = [255; 3];
 const BLACK: [u8; 3] = [0; 3];
@@ -34,7 +34,7 @@ pub(super) struct Dots {
     _memory: Reservation,
 }
 
-pub(super) struct Painter {
+pub(super) struct Rasterizer {
     pub layout: Layout,
     pub mesh: Mesh,
     pub budget: Budget,
@@ -42,13 +42,13 @@ pub(super) struct Painter {
     pub palette: Vec<[u8; 3]>,
     /// The grid lines' index, if there are any.
     pub lines: Option<u8>,
-    /// A period map's key, with the index of its digits.
-    pub key: Option<(Key, u8)>,
+    /// A period map's legend, with the index of its digits.
+    pub legend: Option<(Legend, u8)>,
     /// The number of shades of each state, if the picture is zoomed out.
     shades: Option<usize>,
 }
 
-impl Painter {
+impl Rasterizer {
     /// `any` is one of the patterns to be painted.
     pub fn new(picture: &Picture, any: &Pattern, subject: Subject<'_>, (layout, mesh): (Layout, Mesh)) -> Self {
         let rule = any.universe().rule();
@@ -58,11 +58,11 @@ impl Painter {
         let background = picture.background.unwrap_or(if has_colors { rule.color(0).unwrap_or(DARK) } else { WHITE });
         let contrast = if background.iter().map(|&part| u32::from(part)).sum::<u32>() < 384 { WHITE } else { BLACK };
 
-        let (mut palette, mut shades, mut key) = (vec![background], None, None);
+        let (mut palette, mut shades, mut legend) = (vec![background], None, None);
         if let Subject::Periods(periods) = subject {
-            let (still, mut colors) = (picture.foreground.unwrap_or(contrast), (0..).map(key::color));
+            let (still, mut colors) = (picture.foreground.unwrap_or(contrast), (0..).map(legend::color));
             palette.extend(periods.iter().filter_map(|cells| if cells.0 == 1 { Some(still) } else { colors.next() }));
-            key = Some((Key::new(periods.iter().map(|cells| cells.0), mesh.size().0), palette.len() as u8));
+            legend = Some((Legend::new(periods.iter().map(|cells| cells.0), mesh.size().0), palette.len() as u8));
             palette.push(contrast);
         } else {
             shades = (layout.cells_per_pixel > 1u32.into()).then(|| (255 / live_states.len()).min(MOST_SHADES));
@@ -79,17 +79,17 @@ impl Painter {
             palette.extend(index.map(|_| mix(background, contrast, 0.15)));
             index.unwrap_or(0)
         });
-        Self { layout, mesh, budget: picture.budget.clone().within(any.universe()), palette, lines, key, shades }
+        Self { layout, mesh, budget: picture.budget.clone().within(any.universe()), palette, lines, legend, shades }
     }
 
-    /// The width and height in pixels, with any key.
+    /// The width and height in pixels, with any legend.
     pub fn size(&self) -> (usize, usize) {
         let (width, height) = self.mesh.size();
-        self.key.as_ref().map_or((width, height), |(key, _)| (key.size.0, height + key.size.1))
+        self.legend.as_ref().map_or((width, height), |(legend, _)| (legend.size.0, height + legend.size.1))
     }
 
     /// Calls `read` with the window on each band, and with the range of the dots that its first rows are.
-    fn bands(&self, mut read: impl FnMut(&Window, std::ops::Range<usize>) -> Result<()>) -> Result<()> {
+    fn bands(&self, mut read: impl FnMut(&PixelGrid, std::ops::Range<usize>) -> Result<()>) -> Result<()> {
         let (Layout { region, cells_per_pixel, .. }, Mesh { columns, rows, .. }) = (&self.layout, self.mesh);
         let band = (BAND.0 / columns).max(BAND.1);
         let _memory = self.budget.reserve((band + 1).min(rows) * columns * 8)?;
@@ -99,7 +99,7 @@ impl Painter {
             let above: BigUint = cells_per_pixel * first;
             let height = (region.height() - &above).min(cells_per_pixel * (band + 1));
             let cells = Rect::new(region.x().clone(), region.y() + BigInt::from(above), region.width().clone(), height);
-            read(&Window::new(&cells, cells_per_pixel), first * columns..rows.min(first + band) * columns)?;
+            read(&PixelGrid::new(&cells, cells_per_pixel), first * columns..rows.min(first + band) * columns)?;
         }
         Ok(())
     }
@@ -160,7 +160,9 @@ impl Painter {
             }
             write(&row)?;
         }
-        self.key.iter().try_for_each(|(key, ink)| key.pixels(*ink).chunks(key.size.0).try_for_each(&mut write))
+        self.legend
+            .iter()
+            .try_for_each(|(legend, ink)| legend.pixels(*ink).chunks(legend.size.0).try_for_each(&mut write))
     }
 
     /// Turns the row of pixels above `y` into that at `y`.

@@ -1,33 +1,33 @@
 //! The terminal player. It holds no Life logic: all stepping is the engine's.
 //!
 //! - The crate's `model` owns the pattern and its past, and `worker` says what the player asks of it.
-//! - `scene` is what is on screen, which `field`, `status` and `help` draw.
-//! - `app` turns keys and the mouse into requests to the worker and moves of the scene's `camera`.
+//! - `viewport` is what is on screen, which `glyphs`, `status` and `help` draw.
+//! - `app` turns keys and the mouse into requests to the worker and moves of the viewport's `camera`.
 //! - `terminal` and `plain` are the loops, with and without a terminal.
 
 mod app;
-mod field;
+mod glyphs;
 mod help;
 mod keys;
 mod mouse;
 mod outermost;
 mod plain;
 mod prompt;
-mod scene;
 mod status;
 mod terminal;
 #[cfg(test)]
 mod tests;
 mod theme;
+mod viewport;
 mod worker;
 
 use std::io::{BufRead, Write};
 use std::time::Duration;
 
-use hashlife_core::{BigUint, CancelToken, Stop};
+use hashlife_core::{BigUint, Budget, Stop};
 use hashlife_io::PatternFile;
 
-pub use crate::model::fate::StopOn;
+pub use crate::model::periodicity::StopOn;
 use crate::model::{camera, timeline};
 use crate::{Error, Result};
 pub use keys::Keys;
@@ -62,7 +62,7 @@ pub struct Player {
     iterations: Option<u64>,
     manual: bool,
     stop_on: StopOn,
-    cancel: CancelToken,
+    budget: Budget,
     plain_size: (u16, u16),
 }
 
@@ -81,7 +81,7 @@ impl Player {
             iterations: None,
             manual: false,
             stop_on: StopOn::default(),
-            cancel: CancelToken::new(),
+            budget: Budget::new(),
             plain_size: (80, 15),
         }
     }
@@ -119,17 +119,17 @@ impl Player {
         Self { keys, ..self }
     }
 
-    /// Makes so many steps a second, if the engine keeps up. The rate is held between a thousandth and a million.
+    /// Makes `fps` steps a second, if the engine keeps up. The rate is held between a thousandth and a million.
     pub fn fps(self, fps: f64) -> Self {
         Self { fps: if fps.is_nan() { self.fps } else { fps.clamp(RATES.0, RATES.1) }, ..self }
     }
 
-    /// Advances so many generations a step, and at least one.
+    /// Advances by `generations` in a step, and at least one.
     pub fn step(self, generations: impl Into<BigUint>) -> Self {
         Self { step: generations.into().max(1u32.into()), ..self }
     }
 
-    /// Ends after so many steps, or sooner if it stops by itself.
+    /// Ends after `steps` steps, or sooner if it stops by itself.
     pub fn iterations(self, steps: u64) -> Self {
         Self { iterations: Some(steps), ..self }
     }
@@ -144,12 +144,12 @@ impl Player {
         Self { stop_on, ..self }
     }
 
-    /// Ends as soon as this token is cancelled, as on a signal.
-    pub fn cancel_token(self, cancel: CancelToken) -> Self {
-        Self { cancel, ..self }
+    /// Ends as soon as `budget` is cancelled, as on a signal, or out of time.
+    pub fn budget(self, budget: Budget) -> Self {
+        Self { budget, ..self }
     }
 
-    /// Makes printed frames of an unbounded grid at least so many cells wide and high, in place of 80 by 15.
+    /// Makes printed frames of an unbounded grid at least `width` by `height` cells, in place of 80 by 15.
     pub fn frame_size(self, width: u16, height: u16) -> Self {
         Self { plain_size: (width.max(1), height.max(1)), ..self }
     }
@@ -165,6 +165,11 @@ impl Player {
     pub fn print(&self, output: impl Write, input: impl BufRead + Send + 'static) -> Result<Stop> {
         plain::print(self, output, input)
     }
+
+    /// Why its budget ends it, if that does.
+    fn stop(&self) -> Option<Stop> {
+        self.budget.check().err()?.stop()
+    }
 }
 
 fn interval(fps: f64) -> Duration {
@@ -172,5 +177,5 @@ fn interval(fps: f64) -> Duration {
 }
 
 fn invalid<T>(cause: String) -> Result<T> {
-    Err(Error::Invalid(crate::labels::printable(&cause)))
+    Err(Error::Invalid(crate::base::labels::masked(&cause)))
 }

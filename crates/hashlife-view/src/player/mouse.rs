@@ -4,43 +4,43 @@ use std::array;
 
 use ratatui::crossterm::event::{MouseButton, MouseEvent, MouseEventKind};
 
-use super::camera::Cell;
-use super::scene::{Aim, Scene};
+use super::camera::Coordinates;
+use super::viewport::{Aim, Viewport};
 
 #[derive(Default)]
 pub(super) struct Mouse {
     /// While the button is down: where it was pressed, and the cell that was there.
-    grip: Option<([usize; 2], Cell)>,
+    grip: Option<([usize; 2], Coordinates)>,
     dragged: bool,
 }
 
 impl Mouse {
     /// Moves the view as the event says. Returns a cell if it was clicked and no other shares its glyph.
-    pub fn handle(&mut self, event: MouseEvent, scene: &mut Scene) -> Option<Cell> {
-        let (dots, per_glyph) = (scene.dots(), scene.theme().dots());
+    pub fn handle(&mut self, event: MouseEvent, viewport: &mut Viewport) -> Option<Coordinates> {
+        let (dots, per_glyph) = (viewport.dots(), viewport.theme().dots());
         let at = [event.column, event.row].map(usize::from);
         let dot: [_; 2] = array::from_fn(|axis| {
-            at[axis].saturating_sub(scene.border(axis)) / scene.glyph_size(axis) * per_glyph[axis]
+            at[axis].saturating_sub(viewport.border(axis)) / viewport.glyph_size(axis) * per_glyph[axis]
         });
-        let inside = (0..2).all(|axis| at[axis] >= scene.border(axis) && dot[axis] < dots[axis]);
+        let inside = (0..2).all(|axis| at[axis] >= viewport.border(axis) && dot[axis] < dots[axis]);
         match event.kind {
-            MouseEventKind::ScrollUp => scene.zoom(-1, inside.then_some(dot)),
-            MouseEventKind::ScrollDown => scene.zoom(1, inside.then_some(dot)),
+            MouseEventKind::ScrollUp => viewport.zoom(-1, inside.then_some(dot)),
+            MouseEventKind::ScrollDown => viewport.zoom(1, inside.then_some(dot)),
             MouseEventKind::Down(MouseButton::Left) => {
-                *self = Self { grip: inside.then(|| (dot, scene.camera.cell_at(dot, dots))), dragged: false };
+                *self = Self { grip: inside.then(|| (dot, viewport.camera.cell_at(dot, dots))), dragged: false };
             }
             MouseEventKind::Drag(MouseButton::Left) => {
                 let (pressed, cell) = self.grip.as_ref()?;
                 self.dragged |= dot != *pressed;
-                scene.camera.place(cell, dot, dots);
-                scene.aim = Aim::Free;
+                viewport.camera.place(cell, dot, dots);
+                viewport.aim = Aim::Free;
             }
             MouseEventKind::Up(_) => {
-                let (_, cell) = self.grip.take().filter(|(_, cell)| !self.dragged && scene.is_on_grid(cell))?;
-                if scene.camera.zoom() > 0 {
-                    (scene.camera.center, scene.aim) = (cell, Aim::Free);
-                } else if per_glyph.iter().any(|&dots| dots > scene.camera.magnification()) {
-                    scene.set_cursor(cell);
+                let (_, cell) = self.grip.take().filter(|(_, cell)| !self.dragged && viewport.is_on_grid(cell))?;
+                if viewport.camera.zoom() > 0 {
+                    (viewport.camera.center, viewport.aim) = (cell, Aim::Free);
+                } else if per_glyph.iter().any(|&dots| dots > viewport.camera.magnification()) {
+                    viewport.set_cursor(cell);
                 } else {
                     return Some(cell);
                 }

@@ -3,10 +3,10 @@
 use hashlife_core::{BigInt, Pattern};
 use rustc_hash::FxHashSet;
 
-use super::camera::{Cell, Direction};
+use super::camera::{Coordinates, Direction};
 
 /// A live cell beyond which there is none in `direction`.
-pub(super) fn outermost(pattern: &Pattern, direction: Direction) -> Option<Cell> {
+pub(super) fn outermost(pattern: &Pattern, direction: Direction) -> Option<Coordinates> {
     let root = Some(pattern.quadtree()).filter(|root| !root.is_empty())?;
     let half = BigInt::from(1) << (root.level() - 1);
     // The distinct squares in the outermost occupied row or column of each level, with their top-left cells.

@@ -5,15 +5,15 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 use std::{array, thread};
 
-use hashlife_core::{BigInt, Budget, Stop};
+use hashlife_core::{BigInt, Stop};
 use num_traits::ToPrimitive;
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 
 use super::camera::corners;
-use super::scene::Scene;
 use super::timeline::{Timeline, Trouble};
-use super::{Player, field, interval, status, theme};
+use super::viewport::Viewport;
+use super::{Player, glyphs, interval, status, theme};
 use crate::Result;
 
 /// The longest that a signal goes unnoticed.
@@ -23,20 +23,20 @@ const LARGEST_BOARD: usize = 2048;
 const LARGEST_PATTERN: usize = 200;
 
 pub(super) fn print(player: &Player, mut output: impl Write, input: impl BufRead + Send + 'static) -> Result<Stop> {
-    let mut scene = Scene::new(player);
-    scene.color = false;
-    scene.resize(frame_size(&scene));
-    let mut timeline = Timeline::new(scene.now.clone());
+    let mut viewport = Viewport::new(player);
+    viewport.color = false;
+    viewport.resize(frame_size(&viewport));
+    let mut timeline = Timeline::new(viewport.now.clone());
     let lines = player.manual.then(|| read_lines(input)).transpose()?;
 
-    let mut heading = status::identity(&scene);
-    heading.extend((scene.camera.zoom() != 0).then(|| format!("scale {}", scene.camera.scale())));
-    writeln!(output, "{}", status::line(&scene, &heading))?;
+    let mut heading = status::identity(&viewport);
+    heading.extend((viewport.camera.zoom() != 0).then(|| format!("scale {}", viewport.camera.scale())));
+    writeln!(output, "{}", status::line(&viewport, &heading))?;
     let mut due = Instant::now();
     for steps in 0.. {
-        let mut frame = rows(&scene);
-        frame.push(status::counts(&scene, usize::MAX));
-        let reason = player.stop_on.reason(&scene.now);
+        let mut frame = rows(&viewport);
+        frame.push(status::counts(&viewport, usize::MAX));
+        let reason = player.stop_on.reason(&viewport.now);
         frame.extend(reason.clone());
         output.write_all(format!("\n{}\n", frame.join("\n")).as_bytes())?;
         output.flush()?;
@@ -48,8 +48,8 @@ pub(super) fn print(player: &Player, mut output: impl Write, input: impl BufRead
         if let Some(stop) = wait(player, lines.as_ref(), due) {
             return Ok(stop);
         }
-        match timeline.step(&player.step, &Budget::new().cancel_token(player.cancel.clone())) {
-            Ok(()) => scene.show(timeline.now().clone()),
+        match timeline.step(&player.step, &player.budget) {
+            Ok(()) => viewport.show(timeline.now().clone()),
             Err(Trouble::Stopped(stop)) => return Ok(stop),
             Err(Trouble::Failed(error)) => return Err(error.into()),
         }
@@ -59,7 +59,7 @@ pub(super) fn print(player: &Player, mut output: impl Write, input: impl BufRead
 
 /// Waits for a line of input if there are `lines`, and otherwise until `due`. Returns a reason to end instead.
 fn wait(player: &Player, lines: Option<&Receiver<Vec<u8>>>, due: Instant) -> Option<Stop> {
-    while !player.cancel.is_cancelled() {
+    while player.stop().is_none() {
         match lines.map(|lines| lines.recv_timeout(PATIENCE)) {
             Some(Ok(line)) => return line.trim_ascii().eq_ignore_ascii_case(b"q").then_some(Stop::Done),
             Some(Err(RecvTimeoutError::Disconnected)) => return Some(Stop::Done),
@@ -67,7 +67,7 @@ fn wait(player: &Player, lines: Option<&Receiver<Vec<u8>>>, due: Instant) -> Opt
             None => thread::sleep(due.checked_duration_since(Instant::now())?.min(PATIENCE)),
         }
     }
-    Some(Stop::Cancelled)
+    player.stop()
 }
 
 /// Reads on a thread of its own, because a signal does not interrupt a read.
@@ -79,32 +79,35 @@ fn read_lines(input: impl BufRead + Send + 'static) -> std::io::Result<Receiver<
 }
 
 /// Room for the board, or for the pattern as seen from (0, 0), with its border.
-fn frame_size(scene: &Scene) -> [usize; 2] {
-    let [first, last] = corners(&scene.home);
-    let least = <[u16; 2]>::from(scene.player.plain_size).map(usize::from);
+fn frame_size(viewport: &Viewport) -> [usize; 2] {
+    let [first, last] = corners(&viewport.home);
+    let least = <[u16; 2]>::from(viewport.player.plain_size).map(usize::from);
     array::from_fn(|axis| {
-        let largest =
-            if scene.grid().is_bounded() || scene.player.seed.is_some() { LARGEST_BOARD } else { LARGEST_PATTERN };
+        let largest = if viewport.grid().is_bounded() || viewport.player.seed.is_some() {
+            LARGEST_BOARD
+        } else {
+            LARGEST_PATTERN
+        };
         let up_to_last = |from: &BigInt| (&last[axis] - from + 1u32).to_usize().filter(|&cells| cells <= largest);
-        let cells = match scene.side(axis) {
+        let cells = match viewport.side(axis) {
             Some(_) => up_to_last(&first[axis]).unwrap_or(LARGEST_PATTERN),
             None => {
                 let from_origin = up_to_last(&first[axis].clone().min(BigInt::ZERO));
                 from_origin.or(up_to_last(&first[axis])).unwrap_or(0).max(least[axis].min(LARGEST_BOARD))
             }
         };
-        cells.div_ceil(scene.theme().dots()[axis]) * scene.glyph_size(axis) + 2
+        cells.div_ceil(viewport.theme().dots()[axis]) * viewport.glyph_size(axis) + 2
     })
 }
 
-/// The scene's cells and border as lines without colour.
-pub(super) fn rows(scene: &Scene) -> Vec<String> {
-    let [columns, rows] = scene.size();
+/// The viewport's cells and border as lines without colour.
+pub(super) fn rows(viewport: &Viewport) -> Vec<String> {
+    let [columns, rows] = viewport.size();
     let mut buffer = Buffer::empty(Rect::new(0, 0, columns as u16, rows as u16));
-    field::draw(scene, &mut buffer);
+    glyphs::draw(viewport, &mut buffer);
     let mut lines = text_of(&buffer);
     // A board that is smaller than the window has nothing above and below its border.
-    if scene.border(0) == 1 {
+    if viewport.border(0) == 1 {
         lines.retain(|line| !line.is_empty());
     }
     lines

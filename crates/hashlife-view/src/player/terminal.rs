@@ -17,7 +17,7 @@ use ratatui::crossterm::terminal::{
 use ratatui::crossterm::{cursor, execute, queue, style};
 use ratatui::layout::Size;
 
-use super::app::{App, End};
+use super::app::{App, Exit};
 use super::worker::{Message, Outcome, crash};
 use super::{Player, plain, status};
 use crate::Result;
@@ -36,7 +36,7 @@ pub(super) fn play(player: &Player) -> Result<Stop> {
         run(&mut app, &messages)
     })?;
 
-    let App { scene, worker, end, message, mut saved, .. } = app;
+    let App { viewport, worker, end, message, mut saved, .. } = app;
     // A save that was asked for just before the end is finished now, and the user must hear how it went.
     drop(worker);
     for message in messages.try_iter() {
@@ -45,12 +45,13 @@ pub(super) fn play(player: &Player) -> Result<Stop> {
         }
     }
     let (stop, mut lines, reason) = match end {
-        Some(End::Finished(result)) => (result?, plain::rows(&scene), message),
-        Some(End::Cancelled) => (Stop::Cancelled, Vec::new(), None),
+        Some(Exit::Finished(result)) => (result?, plain::rows(&viewport), message),
+        Some(Exit::Quit(stop)) => (stop, Vec::new(), None),
         _ => (Stop::Done, Vec::new(), None),
     };
-    lines.extend([status::counts(&scene, scene.size()[0]), status::line(&scene, &status::identity(&scene))]);
-    lines.extend(reason.into_iter().chain(saved).map(|text| status::line(&scene, &[text])));
+    lines
+        .extend([status::counts(&viewport, viewport.size()[0]), status::line(&viewport, &status::identity(&viewport))]);
+    lines.extend(reason.into_iter().chain(saved).map(|text| status::line(&viewport, &[text])));
     writeln!(io::stdout(), "{}", lines.join("\n"))?;
     Ok(stop)
 }
@@ -62,8 +63,8 @@ fn run(app: &mut App, messages: &Receiver<Message>) -> Result<()> {
     let mut terminal = blank()?;
     let (mut stale, mut next_frame) = (true, Instant::now());
     loop {
-        if app.scene.player.cancel.is_cancelled() {
-            app.end = Some(End::Cancelled);
+        if let Some(stop) = app.viewport.player.stop() {
+            app.end = Some(Exit::Quit(stop));
         }
         if app.end.is_some() {
             return Ok(());
@@ -102,7 +103,7 @@ fn run(app: &mut App, messages: &Receiver<Message>) -> Result<()> {
 #[cfg(unix)]
 fn suspends(app: &App, key: super::keys::Key) -> bool {
     (key.0, key.1) == (event::KeyCode::Char('z'), event::KeyModifiers::CONTROL)
-        && app.scene.player.keys.action(key).is_none()
+        && app.viewport.player.keys.action(key).is_none()
 }
 
 /// Runs `body` on the alternate screen, and restores the terminal whether it returns, fails or panics.

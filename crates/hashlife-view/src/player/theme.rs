@@ -5,7 +5,7 @@ use ratatui::text::Span;
 
 use super::invalid;
 use crate::Result;
-use crate::labels::is_unprintable;
+use hashlife_io::is_unprintable;
 
 const WIDEST_GLYPH: usize = 8;
 const JOINER: char = '\u{200d}';
@@ -14,7 +14,7 @@ const JOINER: char = '\u{200d}';
 #[derive(Clone, Debug)]
 pub struct Theme {
     name: String,
-    pub(super) cells: Cells,
+    pub(super) cells: CellStyle,
     pub(super) alive_color: Color,
     pub(super) dead_color: Color,
     /// Whether the border and the status keep to ASCII.
@@ -22,7 +22,7 @@ pub struct Theme {
 }
 
 #[derive(Clone, Debug)]
-pub(super) enum Cells {
+pub(super) enum CellStyle {
     /// A glyph for each cell. With `letters`, states that cannot be told by colour are told by letter.
     Glyphs {
         alive: String,
@@ -37,12 +37,12 @@ impl Theme {
     /// `box`, `blocks`, `braille`, `ascii`, `smileys`, `aliens`, `cats` and `zombies`.
     pub fn built_in() -> Vec<Self> {
         let glyphs =
-            |alive: &str, dead: &str, letters| Cells::Glyphs { alive: alive.into(), dead: dead.into(), letters };
+            |alive: &str, dead: &str, letters| CellStyle::Glyphs { alive: alive.into(), dead: dead.into(), letters };
         // The first three show ever more cells, and are tried in this order when no theme is chosen.
         let themes = [
             ("box", glyphs("■", " ", true), Color::Green),
-            ("blocks", Cells::HalfBlocks, Color::Green),
-            ("braille", Cells::Braille, Color::Green),
+            ("blocks", CellStyle::HalfBlocks, Color::Green),
+            ("braille", CellStyle::Braille, Color::Green),
             ("ascii", glyphs("O", ".", true), Color::Reset),
             ("smileys", glyphs("😁", "💀", false), Color::Reset),
             ("aliens", glyphs("👽", "🧑\u{200d}🚀", false), Color::Reset),
@@ -99,11 +99,11 @@ impl Theme {
         }
         let (old_alive, old_dead) = match &self.cells {
             _ if alive.is_none() && dead.is_none() => return Ok(self),
-            Cells::Glyphs { alive, dead, .. } => (alive.as_str(), dead.as_str()),
+            CellStyle::Glyphs { alive, dead, .. } => (alive.as_str(), dead.as_str()),
             _ => ("■", " "),
         };
         let (alive, dead) = (alive.unwrap_or(old_alive).into(), dead.unwrap_or(old_dead).into());
-        Ok(Self { cells: Cells::Glyphs { alive, dead, letters: false }, ..self })
+        Ok(Self { cells: CellStyle::Glyphs { alive, dead, letters: false }, ..self })
     }
 
     /// Colours the cells by name (`red`, `light-blue`), by terminal index (`208`) or as `#rrggbb`.
@@ -120,22 +120,22 @@ impl Theme {
     /// The columns that one glyph takes.
     pub(super) fn glyph_width(&self) -> usize {
         match &self.cells {
-            Cells::Glyphs { alive, dead, .. } => width(alive).max(width(dead)),
+            CellStyle::Glyphs { alive, dead, .. } => width(alive).max(width(dead)),
             _ => 1,
         }
     }
 
     /// Whether a glyph joins several emoji, which some terminals draw side by side over the next cell.
     pub(super) fn may_spill(&self) -> bool {
-        matches!(&self.cells, Cells::Glyphs { alive, dead, .. } if alive.contains(JOINER) || dead.contains(JOINER))
+        matches!(&self.cells, CellStyle::Glyphs { alive, dead, .. } if alive.contains(JOINER) || dead.contains(JOINER))
     }
 
     /// The dots across and down that one glyph shows.
     pub(super) fn dots(&self) -> [usize; 2] {
         match self.cells {
-            Cells::Glyphs { .. } => [1, 1],
-            Cells::HalfBlocks => [1, 2],
-            Cells::Braille => [2, 4],
+            CellStyle::Glyphs { .. } => [1, 1],
+            CellStyle::HalfBlocks => [1, 2],
+            CellStyle::Braille => [2, 4],
         }
     }
 }

@@ -10,7 +10,7 @@ use hashlife_io::PatternFile;
 use ratatui::crossterm::event::Event;
 
 use super::Player;
-use super::camera::Cell;
+use super::camera::Coordinates;
 use super::timeline::{Snapshot, Timeline, Trouble};
 use crate::Error;
 use crate::model::worker;
@@ -22,7 +22,7 @@ pub(super) enum Request {
     Back(BigUint),
     GoTo(BigUint),
     Reset,
-    Toggle(Cell),
+    Toggle(Coordinates),
     Save(PathBuf),
 }
 

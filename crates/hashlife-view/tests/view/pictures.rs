@@ -107,7 +107,7 @@ fn impossible_pictures_are_refused() {
 fn a_gif_holds_every_frame_in_one_region() {
     let blinker = pattern("B3/S23", &[(0, 0), (1, 0), (2, 0)]);
     let frames = [blinker.clone(), blinker.advance(1).unwrap()];
-    let file = Picture::new().pixels_per_cell(1).to_gif(&frames, 4.0, &hashlife_core::CancelToken::new()).unwrap();
+    let file = Picture::new().pixels_per_cell(1).to_gif(&frames, 4.0).unwrap();
     let frames: Vec<_> = gif::Decoder::new(&file[..]).unwrap().into_iter().map(Result::unwrap).collect();
     assert_eq!(frames.iter().map(|frame| frame.delay).collect::<Vec<_>>(), [25, 25]);
     assert_eq!(*frames[0].buffer, [0, 0, 0, 1, 1, 1, 0, 0, 0]);

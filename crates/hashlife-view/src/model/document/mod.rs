@@ -38,7 +38,7 @@ impl Draft {
 
 /// All that an undo brings back besides the timeline.
 #[derive(Clone)]
-struct Sheet {
+struct DocumentState {
     /// Each file that is opened has its own, so this also tells files apart.
     metadata: Arc<Metadata>,
     selection: Option<Selection>,
@@ -73,9 +73,9 @@ fn file(now: &Snapshot, metadata: &Metadata) -> PatternFile {
 
 pub(crate) struct Document {
     timeline: Timeline,
-    sheet: Sheet,
-    undos: VecDeque<(Bookmark, Sheet)>,
-    redos: Vec<(Bookmark, Sheet)>,
+    state: DocumentState,
+    undos: VecDeque<(Bookmark, DocumentState)>,
+    redos: Vec<(Bookmark, DocumentState)>,
     gesture: Option<Gesture>,
     memory: u64,
     set_aside: Option<Reservation>,
@@ -87,7 +87,7 @@ impl Document {
     pub fn new(now: Snapshot, metadata: Arc<Metadata>, memory: u64) -> Self {
         Self {
             timeline: Timeline::new(now),
-            sheet: Sheet { metadata, selection: None, draft: None },
+            state: DocumentState { metadata, selection: None, draft: None },
             undos: VecDeque::new(),
             redos: Vec::new(),
             gesture: None,
@@ -102,46 +102,46 @@ impl Document {
     }
 
     pub fn file(&self) -> PatternFile {
-        file(self.now(), &self.sheet.metadata)
+        file(self.now(), &self.state.metadata)
     }
 
     pub fn summary(&self) -> Summary {
-        let mut sheets = Vec::from_iter([&self.sheet].into_iter().chain(self.undos.iter().rev().map(|undo| &undo.1)));
-        sheets.dedup_by(|earlier, later| Arc::ptr_eq(&earlier.metadata, &later.metadata));
-        let unsaved = |sheet: &Sheet| {
-            let draft = sheet.draft.as_ref().filter(|draft| !draft.is_saved.load(Ordering::Relaxed))?;
+        let mut states = Vec::from_iter([&self.state].into_iter().chain(self.undos.iter().rev().map(|undo| &undo.1)));
+        states.dedup_by(|earlier, later| Arc::ptr_eq(&earlier.metadata, &later.metadata));
+        let unsaved = |state: &DocumentState| {
+            let draft = state.draft.as_ref().filter(|draft| !draft.is_saved.load(Ordering::Relaxed))?;
             (!draft.now.pattern.is_empty()).then(|| draft.clone())
         };
         Summary {
             now: self.now().clone(),
             start: self.timeline.start().generation.clone(),
-            metadata: self.sheet.metadata.clone(),
+            metadata: self.state.metadata.clone(),
             selection: self.selection().cloned(),
             can_undo: !self.undos.is_empty(),
             can_redo: !self.redos.is_empty(),
-            is_edited: unsaved(&self.sheet).is_some(),
-            unsaved: sheets.into_iter().filter_map(unsaved).collect(),
+            is_edited: unsaved(&self.state).is_some(),
+            unsaved: states.into_iter().filter_map(unsaved).collect(),
         }
     }
 
     pub fn mark_saved(&self) {
-        self.sheet.draft.iter().for_each(|draft| draft.is_saved.store(true, Ordering::Relaxed));
+        self.state.draft.iter().for_each(|draft| draft.is_saved.store(true, Ordering::Relaxed));
     }
 
     pub fn selection(&self) -> Option<&Rect> {
-        self.sheet.selection.as_ref().map(|selection| &selection.rect)
+        self.state.selection.as_ref().map(|selection| &selection.rect)
     }
 
     pub fn select(&mut self, rect: Option<Rect>) {
         if rect.as_ref() != self.selection() {
-            self.sheet.selection = rect.map(Selection::new);
+            self.state.selection = rect.map(Selection::new);
         }
     }
 
     /// The selected cells, or without a selection all of them.
     pub fn selected(&self) -> Result<Pattern> {
         let pattern = &self.now().pattern;
-        self.sheet.selection.as_ref().map_or_else(|| Ok(pattern.clone()), |selection| selection.cells(pattern))
+        self.state.selection.as_ref().map_or_else(|| Ok(pattern.clone()), |selection| selection.cells(pattern))
     }
 
     /// Moves along the timeline.
@@ -159,13 +159,13 @@ impl Document {
     }
 
     pub fn edit(&mut self, edit: Edit, gesture: Option<Gesture>) -> Result<()> {
-        let (pattern, selection) = edit.apply(self.now(), self.sheet.selection.as_ref(), |rule| self.scratch(rule))?;
+        let (pattern, selection) = edit.apply(self.now(), self.state.selection.as_ref(), |rule| self.scratch(rule))?;
         if pattern != self.now().pattern {
             self.remember(self.bookmark(), gesture);
             self.timeline.edit(pattern);
             self.draft();
         }
-        self.sheet.selection = selection;
+        self.state.selection = selection;
         Ok(())
     }
 
@@ -176,7 +176,10 @@ impl Document {
             let (pattern, generation) = (self.now().pattern.clone(), self.now().generation.clone());
             let now = Snapshot::new(self.lodge(&pattern, rule)?.at_generation(&generation), generation);
             let selection = self.selection().filter(|_| !now.pattern.universe().rule().grid().is_bounded());
-            self.restart(now, Sheet { selection: selection.cloned().map(Selection::new), ..self.sheet.clone() })?;
+            self.restart(
+                now,
+                DocumentState { selection: selection.cloned().map(Selection::new), ..self.state.clone() },
+            )?;
             self.draft();
         }
         Ok(())
@@ -185,8 +188,8 @@ impl Document {
     /// Takes up another pattern, whose universe has no more than [`Self::make_room`] gave.
     pub fn open(&mut self, file: PatternFile) -> Result<()> {
         let pattern = self.lodge(&file.pattern, file.pattern.universe().rule().clone())?;
-        let sheet = Sheet { metadata: file.metadata.into(), selection: None, draft: None };
-        self.restart(Snapshot::new(pattern.at_generation(&file.generation), file.generation), sheet)
+        let state = DocumentState { metadata: file.metadata.into(), selection: None, draft: None };
+        self.restart(Snapshot::new(pattern.at_generation(&file.generation), file.generation), state)
     }
 
     pub fn undo(&mut self) -> Result<()> {
@@ -212,16 +215,16 @@ impl Document {
         self.share_memory()
     }
 
-    fn bookmark(&self) -> (Bookmark, Sheet) {
-        (self.timeline.bookmark(), self.sheet.clone())
+    fn bookmark(&self) -> (Bookmark, DocumentState) {
+        (self.timeline.bookmark(), self.state.clone())
     }
 
-    fn swap(&mut self, (bookmark, sheet): (Bookmark, Sheet)) -> (Bookmark, Sheet) {
+    fn swap(&mut self, (bookmark, state): (Bookmark, DocumentState)) -> (Bookmark, DocumentState) {
         self.gesture = None;
-        (mem::replace(&mut self.timeline, bookmark.into()).bookmark(), mem::replace(&mut self.sheet, sheet))
+        (mem::replace(&mut self.timeline, bookmark.into()).bookmark(), mem::replace(&mut self.state, state))
     }
 
-    fn remember(&mut self, before: (Bookmark, Sheet), gesture: Option<Gesture>) {
+    fn remember(&mut self, before: (Bookmark, DocumentState), gesture: Option<Gesture>) {
         self.redos.clear();
         if mem::replace(&mut self.gesture, gesture) != gesture || gesture.is_none() {
             self.undos.push_back(before);
@@ -229,14 +232,14 @@ impl Document {
         }
     }
 
-    fn restart(&mut self, now: Snapshot, sheet: Sheet) -> Result<()> {
+    fn restart(&mut self, now: Snapshot, state: DocumentState) -> Result<()> {
         self.remember(self.bookmark(), None);
-        (self.timeline, self.sheet) = (Timeline::new(now), sheet);
+        (self.timeline, self.state) = (Timeline::new(now), state);
         self.share_memory()
     }
 
     fn draft(&mut self) {
-        let (now, metadata) = (self.now().clone(), self.sheet.metadata.clone());
-        self.sheet.draft = Some(Arc::new(Draft { now, metadata, is_saved: false.into() }));
+        let (now, metadata) = (self.now().clone(), self.state.metadata.clone());
+        self.state.draft = Some(Arc::new(Draft { now, metadata, is_saved: false.into() }));
     }
 }

@@ -7,12 +7,12 @@ use std::time::{Duration, Instant};
 use hashlife_core::{BigUint, Budget, CancelToken, Rect, Stop};
 
 use super::{Asker, Conductor, Event, Waiting};
+use crate::base::region;
 use crate::model::document::{Document, Summary};
 use crate::model::timeline::{Snapshot, Trouble, Watcher};
 use crate::page::clock::Leg;
 use crate::page::message::{Refusal, Run, Select, Task, refuse};
 use crate::page::task::Answer;
-use crate::region;
 
 /// A run has so long to end by itself before it gives way, so that a key that steps and one that edits keep their order.
 const GRACE: Duration = Duration::from_millis(20);

@@ -21,7 +21,7 @@ use super::clock::Clock;
 use super::message::{self, Command, Refusal, Run, Select, Task};
 use super::screen::{Deliver, Screen, Viewpoint};
 use super::task::{Answer, Tools};
-use super::{Limits, report};
+use super::{MemoryShares, report};
 use crate::model::document::{Document, Summary};
 use crate::model::timeline::Snapshot;
 use crate::model::worker::Worker;
@@ -72,15 +72,15 @@ pub(super) struct Conductor {
 }
 
 impl Conductor {
-    pub fn new(file: PatternFile, reader: Reader, limits: Limits, events: Sender<Event>) -> io::Result<Self> {
+    pub fn new(file: PatternFile, reader: Reader, shares: MemoryShares, events: Sender<Event>) -> io::Result<Self> {
         let now = Snapshot::new(file.pattern, file.generation);
         let metadata = Arc::new(file.metadata);
-        let document = move || Document::new(now.clone(), metadata.clone(), limits.patterns);
+        let document = move || Document::new(now.clone(), metadata.clone(), shares.patterns);
         let (summary, replies) = (document().summary(), events.clone());
         Ok(Self {
             worker: Worker::start(document, move |done| drop(replies.send(Event::Done(Box::new(done)))))?,
             events,
-            tools: Tools { reader, limits },
+            tools: Tools { reader, shares },
             status: Status::new(&summary),
             summary,
             clock: Clock::new(),
@@ -107,7 +107,7 @@ impl Conductor {
             self.dispatch();
             let parts = self.status.parts(&self.summary, &self.clock, self.job.as_ref());
             for screen in self.screens.values_mut() {
-                screen.update(&self.summary.now, &parts, self.tools.limits.download);
+                screen.update(&self.summary.now, &parts, self.tools.shares.download);
             }
         }
         self.summary.unsaved.iter().map(|draft| draft.file()).collect()
@@ -132,7 +132,7 @@ impl Conductor {
         match event {
             Event::Joined(id, deliver) => {
                 let mut screen = Screen::new(self.viewpoint.clone(), deliver);
-                screen.tell(&report::hello(self.tools.limits), &[]);
+                screen.tell(&report::hello(self.tools.shares), &[]);
                 self.screens.insert(id, screen);
             }
             Event::Said(id, message) => match message::unpack(message) {

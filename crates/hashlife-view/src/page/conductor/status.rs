@@ -70,7 +70,7 @@ impl Status {
             "generation": now.generation.to_string(),
             "population": now.population.to_string(),
             "bounds": now.bounds.as_ref().map(rect),
-            "fate": now.fate.as_ref().map(ToString::to_string),
+            "fate": now.periodicity.as_ref().map(ToString::to_string),
             "selection": summary.selection.as_ref().map(rect),
             "atStart": now.generation == summary.start,
             "canUndo": summary.can_undo,

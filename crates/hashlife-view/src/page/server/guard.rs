@@ -13,7 +13,7 @@ use tungstenite::http::header::{HOST, ORIGIN};
 const LOCAL_NAMES: [&str; 3] = ["127.0.0.1", "localhost", "[::1]"];
 const TICKET_LIFE: Duration = Duration::from_secs(60);
 
-pub(super) enum Verdict<'a> {
+pub(super) enum Admission<'a> {
     /// With the rest of the path.
     Admit(&'a str),
     SendToPage,
@@ -40,23 +40,23 @@ impl Guard {
         Ok(ticket)
     }
 
-    pub fn judge<'a>(&self, request: &'a Request) -> Verdict<'a> {
+    pub fn judge<'a>(&self, request: &'a Request) -> Admission<'a> {
         let headers = request.headers();
         let hosts = Vec::from_iter(headers.get_all(HOST).iter().map(|host| host.to_str()));
-        let [Ok(host)] = hosts[..] else { return Verdict::Refuse };
+        let [Ok(host)] = hosts[..] else { return Admission::Refuse };
         if !is_local(host) || headers.get_all(ORIGIN).iter().any(|origin| *origin != format!("http://{host}")) {
-            return Verdict::Refuse;
+            return Admission::Refuse;
         }
         let mut path = request.uri().path().splitn(3, '/').skip(1);
         let key = path.next().unwrap_or("");
         if is_same(key, &self.token) {
             // Without the last slash, the page would look for its files beside the token.
-            return path.next().map_or(Verdict::SendToPage, Verdict::Admit);
+            return path.next().map_or(Admission::SendToPage, Admission::Admit);
         }
         let mut ticket = self.ticket.lock().unwrap_or_else(PoisonError::into_inner);
         match ticket.take_if(|(ticket, issued)| is_same(key, ticket) && issued.elapsed() < TICKET_LIFE) {
-            Some(_) => Verdict::SendToPage,
-            None => Verdict::Refuse,
+            Some(_) => Admission::SendToPage,
+            None => Admission::Refuse,
         }
     }
 }

@@ -9,14 +9,14 @@ use std::sync::{Arc, Mutex, PoisonError, Weak};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use hashlife_core::CancelToken;
+use hashlife_core::Budget;
 use tungstenite::handshake::machine::TryParse;
 use tungstenite::handshake::server::{Request, create_response, write_response};
 use tungstenite::http::{Response, StatusCode, header, response};
 
 use super::{ASSETS, Session};
 use crate::{Error, Result};
-use guard::{Guard, Verdict};
+use guard::{Admission, Guard};
 
 /// The longest that a signal goes unnoticed.
 const PATIENCE: Duration = Duration::from_millis(50);
@@ -57,20 +57,20 @@ impl Server {
         Ok(format!("http://127.0.0.1:{}/{}/", self.port, self.guard.ticket()?))
     }
 
-    /// Serves until `cancel` is cancelled, and then closes every connection.
-    pub fn serve(&self, session: &Session, cancel: &CancelToken) -> Result<()> {
+    /// Serves until `budget` is cancelled or out of time, and then closes every connection.
+    pub fn serve(&self, session: &Session, budget: &Budget) -> Result<()> {
         let connections = Mutex::new(Vec::<Weak<TcpStream>>::new());
         let open = || connections.lock().unwrap_or_else(PoisonError::into_inner);
         thread::scope(|scope| {
             let watch = || {
-                while !cancel.is_cancelled() {
+                while budget.check().is_ok() {
                     thread::sleep(PATIENCE);
                 }
                 // Only a connection ends the wait for one.
                 drop(TcpStream::connect((Ipv4Addr::LOCALHOST, self.port)));
             };
             thread::Builder::new().spawn_scoped(scope, watch)?;
-            for stream in self.listener.incoming().take_while(|_| !cancel.is_cancelled()) {
+            for stream in self.listener.incoming().take_while(|_| budget.check().is_ok()) {
                 let Ok(stream) = stream.map(Arc::new) else {
                     thread::sleep(PATIENCE);
                     continue;
@@ -93,21 +93,21 @@ impl Server {
             return respond(stream, head(StatusCode::BAD_REQUEST), "This server takes only short GET requests.\n");
         };
         match self.guard.judge(&request) {
-            Verdict::Refuse => {
+            Admission::Refuse => {
                 respond(stream, head(StatusCode::FORBIDDEN), "Open the whole URL that `hashlife view` printed.\n")
             }
-            Verdict::SendToPage => {
+            Admission::SendToPage => {
                 let location = format!("/{}/", self.guard.token());
                 respond(stream, head(StatusCode::SEE_OTHER).header(header::LOCATION, location), "")
             }
-            Verdict::Admit("socket") => match create_response(&request) {
+            Admission::Admit("socket") => match create_response(&request) {
                 Ok(response) => {
                     send(stream, &response, "")?;
                     socket::relay(stream, session)
                 }
                 Err(error) => respond(stream, head(StatusCode::BAD_REQUEST), &error.to_string()),
             },
-            Verdict::Admit(name) => {
+            Admission::Admit(name) => {
                 let name = if name.is_empty() { "index.html" } else { name };
                 let Some(asset) = ASSETS.iter().find(|asset| asset.name == name) else {
                     return respond(stream, head(StatusCode::NOT_FOUND), "There is no such file.\n");

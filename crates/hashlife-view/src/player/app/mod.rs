@@ -15,8 +15,8 @@ use super::keys::{Action, Key};
 use super::mouse::Mouse;
 use super::outermost::outermost;
 use super::prompt::{Answer, Prompt};
-use super::scene::{Aim, Scene};
 use super::timeline::{Snapshot, Trouble};
+use super::viewport::{Aim, Viewport};
 use super::worker::{Message, Outcome, Request, Worker};
 use super::{Player, RATES, interval};
 
@@ -25,24 +25,23 @@ const PANS_PER_WINDOW: usize = 8;
 
 enum Mode {
     Watching,
-    /// The help page, scrolled down by so many lines.
+    /// The help page, with the index of its first line in sight.
     Help(usize),
     Asking(Prompt),
 }
 
 /// Why the player has ended.
-pub(super) enum End {
-    Quit,
-    /// Its token was cancelled.
-    Cancelled,
+pub(super) enum Exit {
+    /// The user or its budget said so.
+    Quit(Stop),
     /// It was given a number of steps, and has made them or can make no more.
     Finished(Result<Stop, hashlife_core::Error>),
 }
 
 pub(super) struct App<'a> {
-    pub scene: Scene<'a>,
+    pub viewport: Viewport<'a>,
     pub worker: Worker,
-    pub end: Option<End>,
+    pub end: Option<Exit>,
     /// The last thing to tell the user, which stays until the next key.
     pub message: Option<String>,
     /// How the last save went.
@@ -57,10 +56,10 @@ pub(super) struct App<'a> {
 
 impl<'a> App<'a> {
     pub fn new(player: &'a Player, size: Size, replies: Sender<Message>) -> io::Result<Self> {
-        let scene = Scene::new(player);
+        let viewport = Viewport::new(player);
         let mut app = Self {
-            worker: Worker::start(player, scene.now.clone(), replies)?,
-            scene,
+            worker: Worker::start(player, viewport.now.clone(), replies)?,
+            viewport,
             end: None,
             message: None,
             saved: None,
@@ -72,7 +71,7 @@ impl<'a> App<'a> {
             steps: 0,
         };
         app.resize(size);
-        if !app.scene.sees(&app.scene.home) {
+        if !app.viewport.sees(&app.viewport.home) {
             app.message = Some(format!("The board is larger than the window; {} fits it.", app.key(Action::Fit)));
         }
         app.stop_if_due(true);
@@ -80,13 +79,13 @@ impl<'a> App<'a> {
     }
 
     fn key(&self, action: Action) -> &'a str {
-        self.scene.player.keys.name(action)
+        self.viewport.player.keys.name(action)
     }
 
     /// Gives the cells all of the screen but the status, and returns the row at which that starts.
     fn resize(&mut self, size: Size) -> u16 {
         let rows = size.height - if size.height >= 8 { 3 } else { size.height.min(1) };
-        self.scene.resize([size.width.into(), rows.into()]);
+        self.viewport.resize([size.width.into(), rows.into()]);
         rows
     }
 
@@ -101,20 +100,20 @@ impl<'a> App<'a> {
         }
         // Counting from when it was due keeps the rate true, but time that was lost is not made up.
         self.next_step = (self.next_step + interval(self.fps)).max(now);
-        self.worker.send(Request::Step(self.scene.step.clone()));
+        self.worker.send(Request::Step(self.viewport.step.clone()));
         None
     }
 
     pub fn receive(&mut self, outcome: Outcome, now: Snapshot) {
         self.worker.answered();
-        let fate_is_new = now.fate != self.scene.now.fate;
-        self.scene.show(now);
+        let periodicity_is_new = now.periodicity != self.viewport.now.periodicity;
+        self.viewport.show(now);
         match outcome {
             Outcome::Stepped => {
                 self.steps += 1;
-                self.stop_if_due(fate_is_new);
+                self.stop_if_due(periodicity_is_new);
             }
-            Outcome::Changed => self.stop_if_due(fate_is_new && self.automatic),
+            Outcome::Changed => self.stop_if_due(periodicity_is_new && self.automatic),
             Outcome::Cancelled => {}
             Outcome::Saved(report) => (self.message, self.saved) = (Some(report.clone()), Some(report)),
             Outcome::Failed(Trouble::Stopped(stop)) => {
@@ -124,20 +123,20 @@ impl<'a> App<'a> {
         }
     }
 
-    /// A fate stops the player only when it is new, so that the user can carry on regardless.
-    fn stop_if_due(&mut self, fate_is_new: bool) {
-        let player = self.scene.player;
-        if let Some(reason) = player.stop_on.reason(&self.scene.now).filter(|_| fate_is_new) {
+    /// A periodicity stops the player only when it is new, so that the user can carry on regardless.
+    fn stop_if_due(&mut self, periodicity_is_new: bool) {
+        let player = self.viewport.player;
+        if let Some(reason) = player.stop_on.reason(&self.viewport.now).filter(|_| periodicity_is_new) {
             self.halt(reason, Ok(Stop::Done));
         } else if player.iterations.is_some_and(|most| self.steps >= most) {
-            (self.end, self.message) = (Some(End::Finished(Ok(Stop::Done))), None);
+            (self.end, self.message) = (Some(Exit::Finished(Ok(Stop::Done))), None);
         }
     }
 
     fn halt(&mut self, reason: String, result: Result<Stop, hashlife_core::Error>) {
         self.pause();
         self.message = Some(reason);
-        self.end = self.scene.player.iterations.map(|_| End::Finished(result));
+        self.end = self.viewport.player.iterations.map(|_| Exit::Finished(result));
     }
 
     /// Leaves automatic mode, and gives up the step that it has in hand.
@@ -151,7 +150,7 @@ impl<'a> App<'a> {
         match event {
             Event::Key(event) if event.kind != KeyEventKind::Release => self.press(event.into()),
             Event::Mouse(event) if matches!(self.mode, Mode::Watching) => {
-                match self.mouse.handle(event, &mut self.scene) {
+                match self.mouse.handle(event, &mut self.viewport) {
                     // A click that was only meant to focus the window must not spoil a long run.
                     Some(_) if self.automatic => {
                         self.message =
@@ -167,7 +166,7 @@ impl<'a> App<'a> {
 
     fn press(&mut self, key: Key) {
         self.message = None;
-        let action = self.scene.player.keys.action(key);
+        let action = self.viewport.player.keys.action(key);
         match (std::mem::replace(&mut self.mode, Mode::Watching), action) {
             _ if key == Key::INTERRUPT => self.act(Action::Quit),
             (Mode::Asking(prompt), _) => match prompt.press(key) {
@@ -186,15 +185,15 @@ impl<'a> App<'a> {
         if matches!(action, Action::Step | Action::Back | Action::GoTo | Action::Save | Action::Cancel) {
             self.pause();
         }
-        let scene = &mut self.scene;
+        let viewport = &mut self.viewport;
         match action {
             Action::Pause if self.automatic => self.pause(),
             Action::Pause => (self.automatic, self.next_step) = (true, Instant::now()),
-            Action::Step => self.worker.send(Request::Step(scene.step.clone())),
-            Action::Back => self.worker.send(Request::Back(scene.step.clone())),
-            Action::DoubleStep => scene.step = BigUint::from(1u32) << scene.step.bits(),
+            Action::Step => self.worker.send(Request::Step(viewport.step.clone())),
+            Action::Back => self.worker.send(Request::Back(viewport.step.clone())),
+            Action::DoubleStep => viewport.step = BigUint::from(1u32) << viewport.step.bits(),
             Action::HalveStep => {
-                scene.step = BigUint::from(1u32) << (&scene.step - 1u32).bits().saturating_sub(1);
+                viewport.step = BigUint::from(1u32) << (&viewport.step - 1u32).bits().saturating_sub(1);
                 // The step in hand may be the very one that was too large.
                 if self.automatic {
                     self.worker.cancel();
@@ -204,55 +203,55 @@ impl<'a> App<'a> {
                 self.fps = (self.fps * if action == Action::Faster { 2.0 } else { 0.5 }).clamp(RATES.0, RATES.1);
                 self.next_step = self.next_step.min(Instant::now() + interval(self.fps));
             }
-            Action::GoTo => self.mode = Mode::Asking(Prompt::generation(&scene.player.file.generation)),
-            Action::Save => self.mode = Mode::Asking(Prompt::file_name(&scene.now)),
+            Action::GoTo => self.mode = Mode::Asking(Prompt::generation(&viewport.player.file.generation)),
+            Action::Save => self.mode = Mode::Asking(Prompt::file_name(&viewport.now)),
             Action::Reset => {
                 self.worker.cancel();
                 self.worker.send(Request::Reset);
-                (self.automatic, scene.aim, scene.cursor) = (false, Aim::Home, None);
-                scene.take_aim();
+                (self.automatic, viewport.aim, viewport.cursor) = (false, Aim::Home, None);
+                viewport.take_aim();
             }
             Action::Cancel => {
                 self.worker.cancel();
-                scene.cursor = None;
+                viewport.cursor = None;
             }
-            Action::Cursor if scene.cursor.is_some() => scene.cursor = None,
-            Action::Toggle if scene.cursor.is_some() => self.toggle(),
-            Action::Cursor | Action::Toggle => scene.set_cursor(scene.camera.center.clone()),
+            Action::Cursor if viewport.cursor.is_some() => viewport.cursor = None,
+            Action::Toggle if viewport.cursor.is_some() => self.toggle(),
+            Action::Cursor | Action::Toggle => viewport.set_cursor(viewport.camera.center.clone()),
             Action::Pan(direction) => self.pan(direction),
             Action::Outermost(direction) => {
-                if let Some(cell) = outermost(&scene.now.pattern, direction) {
-                    scene.cursor = scene.cursor.as_ref().map(|_| cell.clone());
-                    (scene.camera.center, scene.aim) = (cell, Aim::Free);
+                if let Some(cell) = outermost(&viewport.now.pattern, direction) {
+                    viewport.cursor = viewport.cursor.as_ref().map(|_| cell.clone());
+                    (viewport.camera.center, viewport.aim) = (cell, Aim::Free);
                 }
             }
             Action::ZoomIn => self.zoom(-1),
             Action::ZoomOut => self.zoom(1),
-            Action::ActualSize => self.zoom(-self.scene.camera.zoom()),
+            Action::ActualSize => self.zoom(-self.viewport.camera.zoom()),
             Action::Fit => {
-                scene.aim = Aim::Free;
-                scene.fit(0);
+                viewport.aim = Aim::Free;
+                viewport.fit(0);
             }
-            Action::Follow if scene.aim == Aim::Follow => scene.aim = Aim::Free,
+            Action::Follow if viewport.aim == Aim::Follow => viewport.aim = Aim::Free,
             Action::Follow => {
-                scene.aim = Aim::Follow;
-                scene.fit(0);
+                viewport.aim = Aim::Follow;
+                viewport.fit(0);
             }
             Action::Home => {
-                scene.aim = Aim::Home;
-                scene.take_aim();
+                viewport.aim = Aim::Home;
+                viewport.take_aim();
             }
             Action::Theme => {
-                scene.next_theme();
-                self.message = Some(format!("Theme: {}", scene.theme().name()));
+                viewport.next_theme();
+                self.message = Some(format!("Theme: {}", viewport.theme().name()));
             }
             Action::Help => self.mode = Mode::Help(0),
-            Action::Quit => self.end = Some(End::Quit),
+            Action::Quit => self.end = Some(Exit::Quit(Stop::Done)),
         }
     }
 
     fn toggle(&mut self) {
-        match self.scene.cursor.clone().filter(|_| self.scene.camera.zoom() <= 0) {
+        match self.viewport.cursor.clone().filter(|_| self.viewport.camera.zoom() <= 0) {
             Some(cell) => self.worker.send(Request::Toggle(cell)),
             None => self.message = Some(format!("Zoom in first: {} shows single cells.", self.key(Action::ActualSize))),
         }
@@ -260,20 +259,20 @@ impl<'a> App<'a> {
 
     /// Moves the cursor by one, or without a cursor the view.
     fn pan(&mut self, direction: Direction) {
-        let (scene, axis) = (&mut self.scene, direction.axis());
-        if let Some(mut cell) = scene.cursor.clone() {
-            cell[axis] += BigInt::from(direction.sign()) << scene.camera.zoom().max(0);
-            return scene.set_cursor(cell);
+        let (viewport, axis) = (&mut self.viewport, direction.axis());
+        if let Some(mut cell) = viewport.cursor.clone() {
+            cell[axis] += BigInt::from(direction.sign()) << viewport.camera.zoom().max(0);
+            return viewport.set_cursor(cell);
         }
-        let samples = (scene.dots()[axis] / scene.camera.magnification() / PANS_PER_WINDOW).max(1);
-        scene.camera.pan(axis, direction.sign() * samples as i64);
-        scene.aim = Aim::Free;
+        let samples = (viewport.dots()[axis] / viewport.camera.magnification() / PANS_PER_WINDOW).max(1);
+        viewport.camera.pan(axis, direction.sign() * samples as i64);
+        viewport.aim = Aim::Free;
     }
 
     fn zoom(&mut self, change: i32) {
-        if let Some(cell) = &self.scene.cursor {
-            self.scene.camera.center = cell.clone();
+        if let Some(cell) = &self.viewport.cursor {
+            self.viewport.camera.center = cell.clone();
         }
-        self.scene.zoom(change, None);
+        self.viewport.zoom(change, None);
     }
 }

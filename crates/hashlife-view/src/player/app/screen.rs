@@ -7,10 +7,10 @@ use ratatui::style::Style;
 
 use super::{App, Mode};
 use crate::numbers::short;
-use crate::player::camera::Cell;
+use crate::player::camera::Coordinates;
 use crate::player::keys::Action;
-use crate::player::scene::Aim;
-use crate::player::{field, help, status, theme};
+use crate::player::viewport::Aim;
+use crate::player::{glyphs, help, status, theme};
 
 /// A step that takes longer than this is said to be in progress.
 const NOTICEABLE: Duration = Duration::from_millis(400);
@@ -21,15 +21,15 @@ impl App<'_> {
         let status_row = self.resize(area.as_size());
         let mut lines = Vec::new();
         if let Mode::Help(first) = &mut self.mode {
-            let page = help::lines(&self.scene.player.keys, area.width.into());
+            let page = help::lines(&self.viewport.player.keys, area.width.into());
             *first = (*first).min(page.len().saturating_sub(status_row.into()));
             lines.extend(page.into_iter().skip(*first));
         } else {
-            field::draw(&self.scene, frame.buffer_mut());
+            glyphs::draw(&self.viewport, frame.buffer_mut());
         }
         lines.resize(status_row.into(), String::new());
 
-        let notice = self.notice().map(|notice| status::line(&self.scene, &[notice]));
+        let notice = self.notice().map(|notice| status::line(&self.viewport, &[notice]));
         match area.height - status_row {
             3 => {
                 // A message too long for one line takes the settings' line too.
@@ -38,9 +38,9 @@ impl App<'_> {
                     Some(halves) => halves.map(str::to_owned),
                     None => [self.settings(), notice.unwrap_or_else(|| self.hints())],
                 };
-                lines.extend([status::counts(&self.scene, area.width.into()), middle, last]);
+                lines.extend([status::counts(&self.viewport, area.width.into()), middle, last]);
             }
-            1 => lines.push(notice.unwrap_or_else(|| status::counts(&self.scene, area.width.into()))),
+            1 => lines.push(notice.unwrap_or_else(|| status::counts(&self.viewport, area.width.into()))),
             _ => {}
         }
         if let (Mode::Asking(_), Some(line)) = (&self.mode, lines.last_mut()) {
@@ -56,19 +56,19 @@ impl App<'_> {
     }
 
     fn settings(&self) -> String {
-        let scene = &self.scene;
+        let viewport = &self.viewport;
         let rate = (self.fps * 1000.0).round() / 1000.0;
         let mut parts = vec![if self.automatic { format!("automatic {rate}/s") } else { "manual".into() }];
-        parts.push(format!("scale {}", scene.camera.scale()));
-        let place = |what: &str, [x, y]: &Cell| format!("{what} ({}, {})", short(x), short(y));
-        match (&scene.cursor, scene.aim) {
+        parts.push(format!("scale {}", viewport.camera.scale()));
+        let place = |what: &str, [x, y]: &Coordinates| format!("{what} ({}, {})", short(x), short(y));
+        match (&viewport.cursor, viewport.aim) {
             (Some(cell), _) => parts.push(place("cursor", cell)),
-            (None, Aim::Free) => parts.push(place("at", &scene.camera.center)),
+            (None, Aim::Free) => parts.push(place("at", &viewport.camera.center)),
             (None, Aim::Follow) => parts.push("following".into()),
             (None, Aim::Home) => {}
         }
-        parts.extend(status::identity(scene));
-        status::line(scene, &parts)
+        parts.extend(status::identity(viewport));
+        status::line(viewport, &parts)
     }
 
     /// What the bottom line has to say, if it is more than the usual hints.
@@ -85,12 +85,15 @@ impl App<'_> {
     }
 
     fn hints(&self) -> String {
-        let first = match self.scene.cursor {
+        let first = match self.viewport.cursor {
             Some(_) => [(Action::Toggle, "toggle"), (Action::Cursor, "hide the cursor")],
             None => [(Action::Pause, if self.automatic { "pause" } else { "run" }), (Action::Step, "step")],
         };
         let hints = first.into_iter().chain([(Action::Fit, "fit"), (Action::Help, "help"), (Action::Quit, "quit")]);
-        status::line(&self.scene, &Vec::from_iter(hints.map(|(action, what)| format!("{}: {what}", self.key(action)))))
+        status::line(
+            &self.viewport,
+            &Vec::from_iter(hints.map(|(action, what)| format!("{}: {what}", self.key(action)))),
+        )
     }
 }
 

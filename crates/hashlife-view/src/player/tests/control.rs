@@ -1,6 +1,6 @@
 use super::*;
 use crate::Error;
-use crate::player::app::End;
+use crate::player::app::Exit;
 use crate::player::terminal::guarded;
 use crate::player::{Keys, StopOn};
 
@@ -14,10 +14,10 @@ fn the_least_period_is_found_at_any_step() {
     let pentadecathlon = "2bo4bo$2ob4ob2o$2bo4bo!";
     let cases =
         [("2o$2o!", "still"), (BLINKER, "period 2 "), (pentadecathlon, "period 15 "), (GLIDER, "spaceship (1, 1)/4 ")];
-    for (cells, fate) in cases {
+    for (cells, periodicity) in cases {
         for step in [1u64, 2, 7, 30, 1 << 40] {
             let player = player("Life", cells).step(step);
-            Session::new(&player, 120, 9).press(&["enter"; 15].join(" ")).shows(fate);
+            Harness::new(&player, 120, 9).press(&["enter"; 15].join(" ")).shows(periodicity);
         }
     }
 }
@@ -29,33 +29,33 @@ fn a_glider_on_a_board_is_no_spaceship() {
         [("B3/S23:T8,8", "generation 32: the pattern repeats with period 32"), ("B3/S23:P8,8", "is still")]
     {
         let player = automatic(player(rule, GLIDER)).stop_on(StopOn::Cycle);
-        Session::new(&player, 80, 14).run_to(100).shows(end);
+        Harness::new(&player, 80, 14).run_to(100).shows(end);
     }
 }
 
 #[test]
 fn a_period_longer_than_the_memory_of_recent_generations_is_found() {
     let player = automatic(player("B3/S23:T17,19", GLIDER)).stop_on(StopOn::Cycle);
-    Session::new(&player, 80, 9).run_to(10_000).shows("period 1,292");
+    Harness::new(&player, 80, 9).run_to(10_000).shows("period 1,292");
 }
 
 #[test]
 fn it_stops_by_itself_says_why_and_can_go_on() {
     let diehard = automatic(player("Life", "6bo$2o$bo3b3o!"));
-    let mut session = Session::new(&diehard, 80, 12);
+    let mut session = Harness::new(&diehard, 80, 12);
     session.run_to(200).shows("Stopped at generation 130: the pattern is extinct.").shows("manual");
     session.press("space").run_to(140).shows("generation 140 ");
 
-    Session::new(&diehard.clone().stop_on(StopOn::Never), 80, 12).run_to(200).shows("generation 200 ");
-    Session::new(&automatic(player("Life", BLINKER)), 80, 12).run_to(50).shows("generation 50 ");
+    Harness::new(&diehard.clone().stop_on(StopOn::Never), 80, 12).run_to(200).shows("generation 200 ");
+    Harness::new(&automatic(player("Life", BLINKER)), 80, 12).run_to(50).shows("generation 50 ");
 }
 
 #[test]
 fn iterations_end_it() {
     for (cells, steps, last) in [(GLIDER, 0, 0u32), (GLIDER, 7, 7), ("o!", 7, 1)] {
         let player = automatic(player("Life", cells)).iterations(steps);
-        let mut session = Session::new(&player, 80, 12);
-        assert!(matches!(session.run_to(99).app.end, Some(End::Finished(_))));
+        let mut session = Harness::new(&player, 80, 12);
+        assert!(matches!(session.run_to(99).app.end, Some(Exit::Finished(_))));
         assert_eq!(session.generation(), last.into());
     }
 }
@@ -63,7 +63,7 @@ fn iterations_end_it() {
 #[test]
 fn steps_double_and_halve_and_go_back() {
     let player = built_in("r-pentomino").step(3u32);
-    let mut session = Session::new(&player, 80, 12);
+    let mut session = Harness::new(&player, 80, 12);
     session.press("] enter ] enter [ [ [ [ enter").shows("generation 13  step 1 ");
     // The R-pentomino settles at generation 1103, with 116 cells.
     session.answer("g", "1e3+105").press("b b").shows("generation 1,103  step 1  living 116 ");
@@ -74,7 +74,7 @@ fn steps_double_and_halve_and_go_back() {
 #[test]
 fn going_back_keeps_earlier_edits_and_forgets_later_ones() {
     let player = player("Life", "2o$2o!");
-    let mut session = Session::new(&player, 60, 14);
+    let mut session = Harness::new(&player, 60, 14);
     session.answer("g", "10").shows("still").click(6, 5).click(7, 5).click(8, 5).shows("living 7 ");
     assert!(!session.screen().contains("still"));
     session.answer("g", "2^40").answer("g", "11");
@@ -86,7 +86,7 @@ fn going_back_keeps_earlier_edits_and_forgets_later_ones() {
 #[test]
 fn the_cursor_toggles_through_the_states_and_stays_on_the_board() {
     let player = player("B2/S/C3:P3,3", "!").color(false);
-    let mut session = Session::new(&player, 60, 8);
+    let mut session = Harness::new(&player, 60, 8);
     session.press("x left left left up up x").shows("cursor (-1, -1)").shows("|A..|");
     session.press("x").shows("|B..|").press("x").shows("living 0 ");
     session.press("- x").shows("Zoom in first");
@@ -96,7 +96,7 @@ fn the_cursor_toggles_through_the_states_and_stays_on_the_board() {
 fn keys_answer_during_a_step_that_would_never_end() {
     // Seeds explodes from this, and never repeats itself.
     let player = player("B2/S", "2o2bo$bobo$o2b2o$b2obo!").step(1u64 << 60);
-    let mut session = Session::new(&player, 80, 12);
+    let mut session = Harness::new(&player, 80, 12);
     session.hurry("enter enter - -").shows("scale 1:4");
     assert!(session.app.worker.busy_for().is_some());
     session.press("esc").shows("generation 0 ").hurry("enter");
@@ -113,7 +113,7 @@ fn saving_asks_before_it_replaces_a_file() {
             .unwrap()
     };
     let (player, name) = (player("Life", GLIDER).step(4u32), path.to_str().unwrap());
-    let mut session = Session::new(&player, 200, 12);
+    let mut session = Harness::new(&player, 200, 12);
     session.press("enter").answer("s", name).shows("Saved generation 4");
     session.press("enter").answer("s", name).shows("Replace it?").press("n");
     assert_eq!(saved(), (4u32.into(), 1.into()));

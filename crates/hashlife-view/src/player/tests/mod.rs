@@ -32,13 +32,13 @@ fn built_in(name: &str) -> Player {
     Player::new(Reader::new().open(name).unwrap()).manual(true).theme(Theme::named("ascii").unwrap())
 }
 
-struct Session<'a> {
+struct Harness<'a> {
     app: App<'a>,
     messages: Receiver<Message>,
     terminal: Terminal<TestBackend>,
 }
 
-impl<'a> Session<'a> {
+impl<'a> Harness<'a> {
     fn new(player: &'a Player, columns: u16, rows: u16) -> Self {
         let (sender, messages) = mpsc::channel();
         let app = App::new(player, Size::new(columns, rows), sender).unwrap();
@@ -99,7 +99,7 @@ impl<'a> Session<'a> {
     }
 
     fn generation(&self) -> BigUint {
-        self.app.scene.now.generation.clone()
+        self.app.viewport.now.generation.clone()
     }
 
     fn screen(&mut self) -> String {

@@ -2,7 +2,7 @@
 
 use hashlife_core::Pattern;
 
-use crate::window::Window;
+use crate::base::pixels::PixelGrid;
 
 /// The pattern's bounding box as lines of text, or `None` if that takes more than `max_columns` by `max_rows`.
 ///
@@ -22,7 +22,7 @@ pub fn to_text(pattern: &Pattern, max_columns: usize, max_rows: usize) -> Option
     let rows = usize::try_from(bounds.height()).ok().filter(|&rows| rows <= max_rows)?;
     // Whatever the limits say, a text of gigabytes is not small.
     columns.checked_mul(rows).filter(|&cells| cells <= 1 << 28)?;
-    let states = Window::new(&bounds, &1u32.into()).states(pattern);
+    let states = PixelGrid::new(&bounds, &1u32.into()).states(pattern);
     let two_states = pattern.universe().rule().states() == 2;
     let wide = states.iter().any(|&state| state > 24);
     if wide && 2 * columns > max_columns {

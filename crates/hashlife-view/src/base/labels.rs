@@ -1,14 +1,10 @@
 //! Short, safe text for axes, legends and status lines.
 
+use hashlife_io::is_unprintable;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
-/// Whether a character would steer a terminal, reorder a line or break an XML document.
-pub(crate) fn is_unprintable(c: char) -> bool {
-    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
-}
-
-/// A user's text with a question mark for each unprintable character.
-pub(crate) fn printable(text: &str) -> String {
+/// A user's text with a question mark for each unprintable character, which unlike an escape takes one column.
+pub(crate) fn masked(text: &str) -> String {
     text.chars().map(|c| if is_unprintable(c) { '?' } else { c }).collect()
 }
 

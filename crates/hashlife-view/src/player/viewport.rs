@@ -7,10 +7,10 @@ use std::ops::Range;
 use hashlife_core::{BigInt, BigUint, Grid, Rect};
 
 use super::Player;
-use super::camera::{Camera, Cell};
+use super::camera::{Camera, Coordinates};
 use super::theme::Theme;
 use super::timeline::Snapshot;
-use crate::region;
+use crate::base::region;
 
 /// The zoom of 8 dots a cell.
 const CLOSEST: i32 = -3;
@@ -29,7 +29,7 @@ pub(super) enum Aim {
     Free,
 }
 
-pub(super) struct Scene<'a> {
+pub(super) struct Viewport<'a> {
     pub player: &'a Player,
     pub now: Snapshot,
     /// The populations after the latest steps.
@@ -37,7 +37,7 @@ pub(super) struct Scene<'a> {
     pub step: BigUint,
     pub camera: Camera,
     pub aim: Aim,
-    pub cursor: Option<Cell>,
+    pub cursor: Option<Coordinates>,
     pub color: bool,
     /// The grid, or the bounds of the pattern at the start.
     pub home: Rect,
@@ -47,8 +47,8 @@ pub(super) struct Scene<'a> {
     theme_is_chosen: bool,
 }
 
-impl<'a> Scene<'a> {
-    /// A scene with no room yet.
+impl<'a> Viewport<'a> {
+    /// A viewport with no room yet.
     pub fn new(player: &'a Player) -> Self {
         let now = Snapshot::new(player.file.pattern.clone(), player.file.generation.clone());
         Self {
@@ -80,7 +80,7 @@ impl<'a> Scene<'a> {
         if axis == 0 { self.grid().columns() } else { self.grid().rows() }
     }
 
-    pub fn is_on_grid(&self, cell: &Cell) -> bool {
+    pub fn is_on_grid(&self, cell: &Coordinates) -> bool {
         (0..2).all(|axis| self.side(axis).is_none_or(|side| (side.start.into()..side.end.into()).contains(&cell[axis])))
     }
 
@@ -206,7 +206,7 @@ impl<'a> Scene<'a> {
     }
 
     /// The middle of the lit dot that is nearest to `dot`.
-    fn nearest_live_cell(&self, dot: [usize; 2]) -> Option<Cell> {
+    fn nearest_live_cell(&self, dot: [usize; 2]) -> Option<Coordinates> {
         let (window, size) = (self.camera.window(self.dots()), self.camera.magnification());
         let lit = window.states(&self.now.pattern).into_iter().enumerate().filter(|&(_, state)| state != 0);
         let dots = lit.map(|(index, _)| [index % window.columns() * size, index / window.columns() * size]);
@@ -215,7 +215,7 @@ impl<'a> Scene<'a> {
     }
 
     /// Moves the cursor to a cell of the grid, and the view with it if need be.
-    pub fn set_cursor(&mut self, mut cell: Cell) {
+    pub fn set_cursor(&mut self, mut cell: Coordinates) {
         for (axis, coordinate) in cell.iter_mut().enumerate() {
             if let Some(side) = self.side(axis) {
                 *coordinate = coordinate.clone().clamp(side.start.into(), (side.end - 1).into());

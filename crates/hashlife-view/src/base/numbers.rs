@@ -38,7 +38,7 @@ pub fn magnitude(number: &impl Display) -> String {
 
 /// A round integer such as `2.5e12`, for the tick of an axis. An ellipsis stands for any digits after the sixth that
 /// are not zero.
-pub fn scientific(number: &impl Display) -> String {
+pub(crate) fn scientific(number: &impl Display) -> String {
     let text = number.to_string();
     let (sign, digits) = sign_and_digits(&text);
     let (first, rest) = digits.split_at(1);

@@ -1,20 +1,20 @@
-//! The colours of a period map, and the key to them that goes below it.
+//! The colours of a period map, and the legend to them that goes below it.
 
 /// The digits 0 to 9, each as five rows of three bits.
 const DIGITS: [u16; 10] = [0o75557, 0o26227, 0o71747, 0o71717, 0o55711, 0o74717, 0o74757, 0o71111, 0o75757, 0o75717];
-/// The side of one dot of a digit in pixels. Places in the key are counted in dots.
+/// The side of one dot of a digit in pixels. Places in the legend are counted in dots.
 pub(super) const DOT: usize = 3;
 const LINE: usize = 8;
 
 /// Each period with its palette index and the place of its swatch, which is five dots square.
-pub(super) struct Key {
+pub(super) struct Legend {
     entries: Vec<(String, u8, (usize, usize))>,
     /// In pixels.
     pub size: (usize, usize),
 }
 
-impl Key {
-    /// The key for a picture that is `width` pixels wide, whose `periods` have the indices from 1 on.
+impl Legend {
+    /// The legend for a picture that is `width` pixels wide, whose `periods` have the indices from 1 on.
     pub fn new(periods: impl Iterator<Item = u64>, width: usize) -> Self {
         let (mut entries, mut at, mut columns) = (Vec::new(), (2, 3), (width / DOT).max(40));
         for (index, period) in (1..=u8::MAX).zip(periods) {

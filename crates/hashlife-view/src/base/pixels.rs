@@ -15,21 +15,21 @@ const NEAR: u64 = 48;
 const FARTHEST_COLORS: u32 = 32;
 
 /// A rectangle cut into square pixels, numbered row by row. Its last row and column may be cut short.
-pub(crate) struct Window {
+pub(crate) struct PixelGrid {
     /// The level of the smallest squares that the walk looks at. Their side is the unit of both axes.
     unit: u64,
-    x: Side,
-    y: Side,
+    x: PixelAxis,
+    y: PixelAxis,
 }
 
-struct Side {
+struct PixelAxis {
     /// The first unit in sight, counted from the centre of the tree.
     start: BigInt,
     /// The pixel of each unit in sight.
     pixel_of: Vec<u32>,
 }
 
-impl Side {
+impl PixelAxis {
     fn new(start: &BigInt, cells: &BigInt, cells_per_pixel: &BigInt, unit: u64) -> Self {
         let first = start >> unit;
         let units_before = |cell: &BigInt| ((cell >> unit) - &first).to_usize().expect("a window of bounded size");
@@ -60,7 +60,7 @@ impl Side {
     }
 }
 
-impl Window {
+impl PixelGrid {
     /// The caller bounds the number of pixels, which [`pixels_along`] tells beforehand.
     pub fn new(region: &Rect, cells_per_pixel: &BigUint) -> Self {
         // The tree's squares meet at (0, 1).
@@ -68,7 +68,7 @@ impl Window {
         let [width, height, scale] = [region.width(), region.height(), cells_per_pixel].map(|n| n.clone().into());
         let aligned = [x, y, &width, &height, &scale].into_iter().filter_map(BigInt::trailing_zeros).min().unwrap_or(0);
         let unit = aligned.max((cells_per_pixel - 1u32).bits().saturating_sub(PRECISION + 1));
-        Self { unit, x: Side::new(x, &width, &scale, unit), y: Side::new(y, &height, &scale, unit) }
+        Self { unit, x: PixelAxis::new(x, &width, &scale, unit), y: PixelAxis::new(y, &height, &scale, unit) }
     }
 
     pub fn columns(&self) -> usize {
@@ -88,16 +88,17 @@ impl Window {
     fn walk_with<'a>(&self, pattern: &'a Pattern, cells_are_alike: bool, visit: &mut impl FnMut(usize, Square<'a>)) {
         let root = pattern.quadtree();
         let cells_are_alike = cells_are_alike && !root.is_empty();
-        let mut walk = Walk { window: self, visit, any_cell: cells_are_alike.then(|| some_cell(root)) };
+        let mut walk = TreeWalk { window: self, visit, any_cell: cells_are_alike.then(|| some_cell(root)) };
         let units = |square: Square| u64::from(square.level()).saturating_sub(self.unit);
-        let corner = |side: &Side| -(BigInt::one() << units(root.children()[0])) - &side.start;
+        let corner = |side: &PixelAxis| -(BigInt::one() << units(root.children()[0])) - &side.start;
         // The top of the tree can be thousands of levels high, but only a few squares of each level are in sight.
         let mut far = vec![(root, corner(&self.x), corner(&self.y))];
         while let Some((parent, left, top)) = far.pop() {
             for (index, square) in parent.children().into_iter().enumerate().filter(|(_, child)| !child.is_empty()) {
                 let size = BigInt::one() << units(square);
                 let (x, y) = (&left + &size * (index % 2), &top + &size * (index / 2));
-                let sees = |side: &Side, at: &BigInt| *at < side.pixel_of.len().into() && at + &size > BigInt::ZERO;
+                let sees =
+                    |side: &PixelAxis, at: &BigInt| *at < side.pixel_of.len().into() && at + &size > BigInt::ZERO;
                 if sees(&self.x, &x) && sees(&self.y, &y) {
                     match (x.to_i64(), y.to_i64()) {
                         (Some(x), Some(y)) if units(square) <= NEAR => walk.near(square, x, y, 1 << units(square)),
@@ -120,14 +121,14 @@ impl Window {
 }
 
 /// The part of a walk in which coordinates are machine integers.
-struct Walk<'w, 'a, Visit> {
-    window: &'w Window,
+struct TreeWalk<'w, 'a, Visit> {
+    window: &'w PixelGrid,
     visit: &'w mut Visit,
     /// A live cell that can stand for all others, which lets small squares be read as bits.
     any_cell: Option<Square<'a>>,
 }
 
-impl<'a, Visit: FnMut(usize, Square<'a>)> Walk<'_, 'a, Visit> {
+impl<'a, Visit: FnMut(usize, Square<'a>)> TreeWalk<'_, 'a, Visit> {
     fn near(&mut self, square: Square<'a>, x: i64, y: i64, size: i64) {
         let window = self.window;
         let pixel =
@@ -162,7 +163,7 @@ fn some_cell(mut square: Square) -> Square {
     square
 }
 
-/// How many pixels it takes to show so many cells.
+/// The pixels that it takes to show a row of `cells`.
 pub(crate) fn pixels_along(cells: &BigUint, cells_per_pixel: &BigUint) -> BigUint {
     Integer::div_ceil(cells, cells_per_pixel)
 }

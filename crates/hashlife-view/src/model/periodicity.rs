@@ -22,14 +22,14 @@ pub enum StopOn {
 
 /// What a pattern does for ever after.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Fate {
+pub(crate) enum Periodicity {
     Extinct,
     Still,
     Oscillator { period: BigUint },
     Spaceship { period: BigUint, dx: BigInt, dy: BigInt },
 }
 
-impl fmt::Display for Fate {
+impl fmt::Display for Periodicity {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Extinct => write!(f, "extinct"),
@@ -45,23 +45,27 @@ impl fmt::Display for Fate {
 impl StopOn {
     /// Why to stop at this generation, if there is a reason.
     pub(crate) fn reason(self, now: &Snapshot) -> Option<String> {
-        let why = match (now.fate.as_ref()?, self) {
-            (_, Self::Never) | (Fate::Oscillator { .. } | Fate::Spaceship { .. }, Self::Still) => return None,
-            (Fate::Extinct, _) => "the pattern is extinct".to_owned(),
-            (Fate::Still, _) => "the pattern is still".to_owned(),
-            (Fate::Oscillator { period }, _) => format!("the pattern repeats with period {}", short(period)),
-            (Fate::Spaceship { period, .. }, _) => format!("the pattern is a spaceship of period {}", short(period)),
+        let why = match (now.periodicity.as_ref()?, self) {
+            (_, Self::Never) | (Periodicity::Oscillator { .. } | Periodicity::Spaceship { .. }, Self::Still) => {
+                return None;
+            }
+            (Periodicity::Extinct, _) => "the pattern is extinct".to_owned(),
+            (Periodicity::Still, _) => "the pattern is still".to_owned(),
+            (Periodicity::Oscillator { period }, _) => format!("the pattern repeats with period {}", short(period)),
+            (Periodicity::Spaceship { period, .. }, _) => {
+                format!("the pattern is a spaceship of period {}", short(period))
+            }
         };
         Some(format!("Stopped at generation {}: {why}.", short(&now.generation)))
     }
 }
 
-/// The fate of `now`, if it repeats one of the `earlier` generations.
+/// The periodicity of `now`, if it repeats one of the `earlier` generations.
 pub(crate) fn detect<'a>(
     now: &Snapshot,
     earlier: impl Iterator<Item = &'a Snapshot>,
     budget: &Budget,
-) -> hashlife_core::Result<Option<Fate>> {
+) -> hashlife_core::Result<Option<Periodicity>> {
     let finder = CycleFinder::new().engine(Engine::Auto).budget(budget);
     let size =
         |snapshot: &'_ Snapshot| snapshot.bounds.as_ref().map(|rect| (rect.width().clone(), rect.height().clone()));
@@ -77,9 +81,9 @@ pub(crate) fn detect<'a>(
         let Some(cycle) = Cycle::between(&then.pattern, &now.pattern, gap)? else { continue };
         let cycle = finder.visible(&now.pattern, finder.least(&now.pattern, cycle)?)?;
         return Ok(Some(match (cycle.moves(), cycle) {
-            (true, Cycle { period, shift: (dx, dy) }) => Fate::Spaceship { period, dx, dy },
-            (false, Cycle { period, .. }) if period == 1u8.into() => Fate::Still,
-            (false, Cycle { period, .. }) => Fate::Oscillator { period },
+            (true, Cycle { period, shift: (dx, dy) }) => Periodicity::Spaceship { period, dx, dy },
+            (false, Cycle { period, .. }) if period == 1u8.into() => Periodicity::Still,
+            (false, Cycle { period, .. }) => Periodicity::Oscillator { period },
         }));
     }
     Ok(None)
