@@ -5,7 +5,7 @@
 
 use std::array;
 
-use hashlife_core::{BigInt, BigUint, Rect};
+use hashlife_core::{BigInt, BigUint, Grid, Rect};
 use num_traits::ToPrimitive;
 
 use crate::base::pixels::PixelGrid;
@@ -49,6 +49,12 @@ pub(crate) struct Camera {
 pub(crate) fn corners(rect: &Rect) -> [Coordinates; 2] {
     let last = |first: &BigInt, length: &BigUint| first + BigInt::from(length.clone()) - 1;
     [[rect.x().clone(), rect.y().clone()], [last(rect.x(), rect.width()), last(rect.y(), rect.height())]]
+}
+
+/// Whether a cell is on the grid.
+pub(crate) fn is_on(grid: Grid, cell: &Coordinates) -> bool {
+    let sides = [grid.columns(), grid.rows()].into_iter().zip(cell);
+    sides.into_iter().all(|(side, at)| side.is_none_or(|side| at.to_i64().is_some_and(|at| side.contains(&at))))
 }
 
 impl Camera {

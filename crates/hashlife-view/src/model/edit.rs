@@ -6,7 +6,7 @@
 use hashlife_core::{BigInt, BigUint, Error, Grid, Pattern, Rect, Result, Rule, Symmetry, Universe};
 use num_traits::ToPrimitive;
 
-use super::camera::{Coordinates, corners};
+use super::camera::{Coordinates, corners, is_on};
 use super::timeline::Snapshot;
 use crate::base::region;
 use crate::numbers::short;
@@ -154,11 +154,6 @@ pub(crate) fn convert(pattern: &Pattern, universe: &Universe) -> Result<Pattern>
         return pattern.map_states(|state| rule.is_live(state).into())?.to_universe(universe);
     }
     pattern.to_universe(universe)
-}
-
-fn is_on(grid: Grid, cell: &Coordinates) -> bool {
-    let sides = [grid.columns(), grid.rows()].into_iter().zip(cell);
-    sides.into_iter().all(|(side, at)| side.is_none_or(|side| at.to_i64().is_some_and(|at| side.contains(&at))))
 }
 
 fn centred(middle: &Coordinates, size: [&BigUint; 2], grid: Grid) -> Rect {

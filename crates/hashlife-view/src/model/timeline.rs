@@ -7,7 +7,8 @@ use std::collections::VecDeque;
 use std::ops::ControlFlow;
 use std::time::Duration;
 
-use hashlife_core::{BigUint, Budget, Pattern, Rect, Runner, Stop};
+use hashlife_core::{BigUint, Budget, Pattern, Rect, Result, Runner, Stop};
+use hashlife_io::{Metadata, PatternFile};
 use num_traits::ToPrimitive;
 
 use super::camera::Coordinates;
@@ -19,6 +20,9 @@ const MOST_RECENT_CELLS: u64 = 1 << 22;
 const FEWEST_RECENT: usize = 3;
 /// How often a long run shows where it is. Any less would shorten its steps.
 const WAYPOINTS: Duration = Duration::from_secs(8);
+
+/// What the user is told of a seek that the memory limit has stopped.
+pub(crate) const OUT_OF_MEMORY: &str = "the next step does not fit in the memory limit";
 
 /// One generation, with all that is too slow to work out while drawing it.
 #[derive(Clone)]
@@ -35,17 +39,32 @@ impl Snapshot {
         let periodicity = pattern.is_empty().then_some(Periodicity::Extinct);
         Self { population: pattern.population(), bounds: pattern.bounds(), periodicity, pattern, generation }
     }
+
+    pub fn file(&self, metadata: &Metadata) -> PatternFile {
+        let mut file = PatternFile::new(self.pattern.clone());
+        (file.generation, file.metadata) = (self.generation.clone(), metadata.clone());
+        file
+    }
 }
 
-/// Why a request was not carried out in full.
-pub(crate) enum Trouble {
-    Stopped(Stop),
-    Failed(hashlife_core::Error),
+/// A move along a timeline.
+pub(crate) enum Seek {
+    /// On by all of these generations or by none, so that a step that is given up leaves the count round.
+    Step(BigUint),
+    /// Back by these generations, or to the start.
+    Back(BigUint),
+    /// To this generation, or to the start if that is later. If it is stopped, it stays where it got to.
+    To(BigUint),
 }
 
-impl From<hashlife_core::Error> for Trouble {
-    fn from(error: hashlife_core::Error) -> Self {
-        error.stop().map_or(Self::Failed(error), Self::Stopped)
+impl Seek {
+    /// The generation that it heads for from `now`.
+    pub fn goal(&self, now: &BigUint) -> BigUint {
+        match self {
+            Self::Step(generations) => now + generations,
+            Self::Back(generations) => now - now.min(generations),
+            Self::To(generation) => generation.clone(),
+        }
     }
 }
 
@@ -107,10 +126,16 @@ impl Timeline {
         &self.past.start
     }
 
-    /// Advances by all of `generations` or by none, so that a step that is given up leaves the count round.
-    pub fn step(&mut self, generations: &BigUint, budget: &Budget) -> Result<(), Trouble> {
+    pub fn seek(&mut self, seek: &Seek, budget: &Budget, watcher: &impl Watcher) -> Result<()> {
+        match seek {
+            Seek::Step(generations) => self.step(generations, budget),
+            _ => self.go_to(&seek.goal(&self.now().generation), budget, watcher),
+        }
+    }
+
+    fn step(&mut self, generations: &BigUint, budget: &Budget) -> Result<()> {
         let pattern = match self.next(generations, budget) {
-            Err(Trouble::Stopped(Stop::MemoryLimit)) if self.recent.len() > 1 => {
+            Err(error) if error.stop() == Some(Stop::MemoryLimit) && self.recent.len() > 1 => {
                 self.restart(self.now().clone());
                 self.next(generations, budget)
             }
@@ -120,19 +145,18 @@ impl Timeline {
         Ok(())
     }
 
-    fn next(&mut self, generations: &BigUint, budget: &Budget) -> Result<Pattern, Trouble> {
+    fn next(&mut self, generations: &BigUint, budget: &Budget) -> Result<Pattern> {
         let warm = self.runner.take().filter(|runner| *runner.pattern() == self.now().pattern);
         let runner = warm.unwrap_or_else(|| Runner::new(&self.now().pattern));
         let now = &self.now().generation;
         let budget = budget.starting_at(now - now.min(runner.generations()));
         let mut runner = runner.budget(&budget);
-        let pattern = advance(&mut runner, generations)?;
+        let pattern = runner.step(generations.clone())?.clone();
         self.runner = Some(runner);
         Ok(pattern)
     }
 
-    /// Goes to a generation, or to the start if that is later. If it is stopped, it stays where it got to.
-    pub fn go_to(&mut self, generation: &BigUint, budget: &Budget, watcher: &impl Watcher) -> Result<(), Trouble> {
+    fn go_to(&mut self, generation: &BigUint, budget: &Budget, watcher: &impl Watcher) -> Result<()> {
         let generation = generation.max(&self.past.start.generation).clone();
         if generation < self.now().generation {
             self.past.edits.retain(|edit| edit.generation <= generation);
@@ -153,13 +177,14 @@ impl Timeline {
             watcher.see(self.now());
             ControlFlow::Continue(())
         });
-        let stop = runner.advance(generation - &from)?;
+        let outcome = runner.step(generation - &from).map(drop);
         let (pattern, reached) = (runner.pattern().clone(), &from + runner.generations());
         drop(runner);
-        if reached > self.now().generation && (stop == Stop::Done || watcher.takes_the_rest()) {
+        let is_kept = outcome.as_ref().err().is_none_or(|error| error.stop().is_some() && watcher.takes_the_rest());
+        if is_kept && reached > self.now().generation {
             self.arrive(pattern, reached, budget);
         }
-        if stop == Stop::Done { Ok(()) } else { Err(Trouble::Stopped(stop)) }
+        outcome
     }
 
     /// Goes back to the start, without any edits.
@@ -177,7 +202,7 @@ impl Timeline {
     }
 
     /// Gives a cell the next state, and after the last state kills it.
-    pub fn toggle(&mut self, [x, y]: Coordinates) -> Result<(), Trouble> {
+    pub fn toggle(&mut self, [x, y]: Coordinates) -> Result<()> {
         let pattern = &self.now().pattern;
         let state = (u16::from(pattern.get(x.clone(), y.clone())) + 1) % pattern.universe().rule().states();
         self.edit(pattern.set(x, y, state as u8)?);
@@ -197,7 +222,6 @@ impl Timeline {
         let mut next = Snapshot::new(pattern, generation);
         let earlier = self.recent.iter().rev().chain([&self.landmark]);
         // The step stands even if the search for a period is cut short. The next step searches again.
-
         let detect = || periodicity::detect(&next, earlier, &budget.without_progress()).unwrap_or(None);
         next.periodicity = next.periodicity.clone().or_else(|| self.now().periodicity.clone()).or_else(detect);
 
@@ -213,12 +237,5 @@ impl Timeline {
         });
         let kept = affordable.count().max(FEWEST_RECENT);
         self.recent.drain(..self.recent.len().saturating_sub(kept));
-    }
-}
-
-fn advance(runner: &mut Runner, generations: &BigUint) -> Result<Pattern, Trouble> {
-    match runner.advance(generations.clone())? {
-        Stop::Done => Ok(runner.pattern().clone()),
-        stop => Err(Trouble::Stopped(stop)),
     }
 }

@@ -3,10 +3,9 @@
 //! A [`Session`] holds the pattern, and any number of pages [`connect`](Session::connect) to it. The page's code is in
 //! [`ASSETS`]. Whatever can carry its messages can host it: `Server` does so for a browser, and Python for a notebook.
 
-// `message` is what pages say, and `conductor` decides what happens when. It keeps time by `clock`, hands each `task`
-// to the worker, and has each `screen` brought up to date with the words of `report` and `findings`.
+// `message` is what pages say, and `conductor` decides what happens when. It hands each `task` to the playback
+// thread, and has each `screen` brought up to date with the words of `report` and `findings`.
 mod assets;
-mod clock;
 mod conductor;
 mod findings;
 mod message;

@@ -1,4 +1,4 @@
-//! What the worker does to the document for a page: edits, files in and out, and analysis.
+//! What the playback thread does to the document for a page: edits, files in and out, and analysis.
 
 use std::io::{self, Write};
 
@@ -203,7 +203,7 @@ fn words(warnings: &[hashlife_io::Warning]) -> Vec<String> {
     warnings.iter().map(ToString::to_string).collect()
 }
 
-/// A file in memory that refuses to outgrow its share, and heeds the task's budget.
+/// A file in memory that refuses to outgrow its share.
 struct Buffer {
     bytes: Vec<u8>,
     most: usize,
@@ -211,7 +211,6 @@ struct Buffer {
 
 impl Write for Buffer {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        Budget::current().check().map_err(io::Error::other)?;
         if self.bytes.len() + bytes.len() > self.most {
             let most = report::size(self.most);
             return Err(io::Error::other(format!("the memory limit allows a file of {most}; .mc.gz is the smallest")));

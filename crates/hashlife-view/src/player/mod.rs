@@ -1,8 +1,8 @@
 //! The terminal player. It holds no Life logic: all stepping is the engine's.
 //!
-//! - The crate's `model` owns the pattern and its past, and `worker` says what the player asks of it.
+//! - The crate's `model` owns the pattern and its past, and `requests` is what the player asks of it.
 //! - `viewport` is what is on screen, which `glyphs`, `status` and `help` draw.
-//! - `app` turns keys and the mouse into requests to the worker and moves of the viewport's `camera`.
+//! - `app` turns keys and the mouse into requests and moves of the viewport's `camera`.
 //! - `terminal` and `plain` are the loops, with and without a terminal.
 
 mod app;
@@ -13,20 +13,20 @@ mod mouse;
 mod outermost;
 mod plain;
 mod prompt;
+mod requests;
 mod status;
 mod terminal;
 #[cfg(test)]
 mod tests;
 mod theme;
 mod viewport;
-mod worker;
 
 use std::io::{BufRead, Write};
-use std::time::Duration;
 
 use hashlife_core::{BigUint, Budget, Stop};
 use hashlife_io::PatternFile;
 
+use crate::model::clock::Clock;
 pub use crate::model::periodicity::StopOn;
 use crate::model::{camera, timeline};
 use crate::{Error, Result};
@@ -166,14 +166,14 @@ impl Player {
         plain::print(self, output, input)
     }
 
+    fn clock(&self) -> Clock {
+        Clock::new(!self.manual, self.fps, self.step.clone())
+    }
+
     /// Why its budget ends it, if that does.
     fn stop(&self) -> Option<Stop> {
         self.budget.check().err()?.stop()
     }
-}
-
-fn interval(fps: f64) -> Duration {
-    Duration::from_secs_f64(1.0 / fps)
 }
 
 fn invalid<T>(cause: String) -> Result<T> {

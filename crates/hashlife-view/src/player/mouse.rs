@@ -4,7 +4,7 @@ use std::array;
 
 use ratatui::crossterm::event::{MouseButton, MouseEvent, MouseEventKind};
 
-use super::camera::Coordinates;
+use super::camera::{Coordinates, is_on};
 use super::viewport::{Aim, Viewport};
 
 #[derive(Default)]
@@ -36,7 +36,7 @@ impl Mouse {
                 viewport.aim = Aim::Free;
             }
             MouseEventKind::Up(_) => {
-                let (_, cell) = self.grip.take().filter(|(_, cell)| !self.dragged && viewport.is_on_grid(cell))?;
+                let (_, cell) = self.grip.take().filter(|(_, cell)| !self.dragged && is_on(viewport.grid(), cell))?;
                 if viewport.camera.zoom() > 0 {
                     (viewport.camera.center, viewport.aim) = (cell, Aim::Free);
                 } else if per_glyph.iter().any(|&dots| dots > viewport.camera.magnification()) {

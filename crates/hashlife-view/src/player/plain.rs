@@ -2,7 +2,6 @@
 
 use std::io::{BufRead, Write};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
-use std::time::{Duration, Instant};
 use std::{array, thread};
 
 use hashlife_core::{BigInt, Stop};
@@ -11,13 +10,13 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 
 use super::camera::corners;
-use super::timeline::{Timeline, Trouble};
+use super::timeline::{Seek, Timeline};
 use super::viewport::Viewport;
-use super::{Player, glyphs, interval, status, theme};
+use super::{Player, glyphs, status, theme};
 use crate::Result;
+use crate::model::PATIENCE;
+use crate::model::clock::Clock;
 
-/// The longest that a signal goes unnoticed.
-const PATIENCE: Duration = Duration::from_millis(50);
 /// A frame grows to show every cell of a board up to this size, and of a pattern up to that.
 const LARGEST_BOARD: usize = 2048;
 const LARGEST_PATTERN: usize = 200;
@@ -32,10 +31,10 @@ pub(super) fn print(player: &Player, mut output: impl Write, input: impl BufRead
     let mut heading = status::identity(&viewport);
     heading.extend((viewport.camera.zoom() != 0).then(|| format!("scale {}", viewport.camera.scale())));
     writeln!(output, "{}", status::line(&viewport, &heading))?;
-    let mut due = Instant::now();
+    let mut clock = player.clock();
     for steps in 0.. {
         let mut frame = rows(&viewport);
-        frame.push(status::counts(&viewport, usize::MAX));
+        frame.push(status::counts(&viewport, &clock.step, usize::MAX));
         let reason = player.stop_on.reason(&viewport.now);
         frame.extend(reason.clone());
         output.write_all(format!("\n{}\n", frame.join("\n")).as_bytes())?;
@@ -44,27 +43,26 @@ pub(super) fn print(player: &Player, mut output: impl Write, input: impl BufRead
             break;
         }
 
-        due = (due + interval(player.fps)).max(Instant::now());
-        if let Some(stop) = wait(player, lines.as_ref(), due) {
+        if let Some(stop) = wait(player, lines.as_ref(), &mut clock) {
             return Ok(stop);
         }
-        match timeline.step(&player.step, &player.budget) {
+        match timeline.seek(&Seek::Step(clock.step.clone()), &player.budget, &()) {
             Ok(()) => viewport.show(timeline.now().clone()),
-            Err(Trouble::Stopped(stop)) => return Ok(stop),
-            Err(Trouble::Failed(error)) => return Err(error.into()),
+            Err(error) => return Ok(error.stop().ok_or(error)?),
         }
     }
     Ok(Stop::Done)
 }
 
-/// Waits for a line of input if there are `lines`, and otherwise until `due`. Returns a reason to end instead.
-fn wait(player: &Player, lines: Option<&Receiver<Vec<u8>>>, due: Instant) -> Option<Stop> {
+/// Waits for a line of input if there are `lines`, and otherwise until a step is due. Returns a reason to end instead.
+fn wait(player: &Player, lines: Option<&Receiver<Vec<u8>>>, clock: &mut Clock) -> Option<Stop> {
     while player.stop().is_none() {
         match lines.map(|lines| lines.recv_timeout(PATIENCE)) {
             Some(Ok(line)) => return line.trim_ascii().eq_ignore_ascii_case(b"q").then_some(Stop::Done),
             Some(Err(RecvTimeoutError::Disconnected)) => return Some(Stop::Done),
             Some(Err(RecvTimeoutError::Timeout)) => {}
-            None => thread::sleep(due.checked_duration_since(Instant::now())?.min(PATIENCE)),
+            None if clock.next().is_some() => return None,
+            None => thread::sleep(clock.wait()?.min(PATIENCE)),
         }
     }
     player.stop()

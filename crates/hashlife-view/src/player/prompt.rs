@@ -6,8 +6,8 @@ use hashlife_core::BigUint;
 use ratatui::crossterm::event::{KeyCode, KeyModifiers};
 
 use super::keys::Key;
-use super::timeline::Snapshot;
-use super::worker::Request;
+use super::requests::Request;
+use super::timeline::{Seek, Snapshot};
 use crate::numbers::short;
 
 /// Larger patterns are offered a macrocell file, which does not list their cells.
@@ -77,7 +77,7 @@ impl Prompt {
         match self.question {
             Question::Generation { .. } if text.is_empty() => Answer::Dropped(None),
             Question::Generation { first } => match hashlife_io::parse_count(text) {
-                Ok(generation) if generation >= first => Answer::Request(Request::GoTo(generation)),
+                Ok(generation) if generation >= first => Answer::Request(Request::Seek(Seek::To(generation))),
                 Ok(_) => Answer::Dropped(Some(format!("The pattern starts at generation {}.", short(&first)))),
                 Err(error) => Answer::Dropped(Some(error.to_string())),
             },

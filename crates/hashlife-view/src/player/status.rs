@@ -8,10 +8,11 @@ use super::viewport::Viewport;
 use crate::base::labels::masked;
 use crate::numbers::short;
 
-/// The generation, the step, the counts, what has been detected, and as much of the sparkline as fits in `columns`.
-pub(super) fn counts(viewport: &Viewport, columns: usize) -> String {
+/// The generation, the `generations` in a step, the counts, what has been detected, and as much of the sparkline
+/// as fits in `columns`.
+pub(super) fn counts(viewport: &Viewport, generations: &BigUint, columns: usize) -> String {
     let now = &viewport.now;
-    let mut parts = vec![format!("generation {}", short(&now.generation)), format!("step {}", step(&viewport.step))];
+    let mut parts = vec![format!("generation {}", short(&now.generation)), format!("step {}", step(generations))];
     let living = format!("living {}", short(&now.population));
     match (viewport.side(0), viewport.side(1), now.population.to_i64()) {
         (Some(columns), Some(rows), Some(population)) => {

@@ -1,7 +1,6 @@
 //! The loop that draws the player in a terminal, and the care that leaves the terminal as it was.
 
 use std::io::{self, BufWriter, Write};
-use std::panic::{self, AssertUnwindSafe};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
@@ -18,12 +17,12 @@ use ratatui::crossterm::{cursor, execute, queue, style};
 use ratatui::layout::Size;
 
 use super::app::{App, Exit};
-use super::worker::{Message, Outcome, crash};
+use super::requests::{Message, Response};
 use super::{Player, plain, status};
 use crate::Result;
+use crate::model::PATIENCE;
+use crate::model::playback::guarded;
 
-/// The longest that a signal, or the end of the player, goes unnoticed.
-const PATIENCE: Duration = Duration::from_millis(50);
 /// Frames come no closer together than this, however fast the steps are.
 const FRAME: Duration = Duration::from_millis(15);
 
@@ -36,11 +35,12 @@ pub(super) fn play(player: &Player) -> Result<Stop> {
         run(&mut app, &messages)
     })?;
 
-    let App { viewport, worker, end, message, mut saved, .. } = app;
+    let App { viewport, playback, end, message, mut saved, .. } = app;
+    let counts = status::counts(&viewport, &playback.clock.step, viewport.size()[0]);
     // A save that was asked for just before the end is finished now, and the user must hear how it went.
-    drop(worker);
+    drop(playback);
     for message in messages.try_iter() {
-        if let Message::Reply(Outcome::Saved(report), _) = message {
+        if let Message::Reply(Ok(Response::Saved(report)), _) = message {
             saved = Some(report);
         }
     }
@@ -49,8 +49,7 @@ pub(super) fn play(player: &Player) -> Result<Stop> {
         Some(Exit::Quit(stop)) => (stop, Vec::new(), None),
         _ => (Stop::Done, Vec::new(), None),
     };
-    lines
-        .extend([status::counts(&viewport, viewport.size()[0]), status::line(&viewport, &status::identity(&viewport))]);
+    lines.extend([counts, status::line(&viewport, &status::identity(&viewport))]);
     lines.extend(reason.into_iter().chain(saved).map(|text| status::line(&viewport, &[text])));
     writeln!(io::stdout(), "{}", lines.join("\n"))?;
     Ok(stop)
@@ -89,10 +88,10 @@ fn run(app: &mut App, messages: &Receiver<Message>) -> Result<()> {
                 terminal = blank()?;
             }
             Ok(Message::Input(event)) => app.handle(event),
-            Ok(Message::Reply(outcome, now)) => app.receive(outcome, *now),
+            Ok(Message::Reply(response, now)) => app.receive(response, *now),
             Ok(Message::Fatal(error)) => return Err(error),
             // During a long step there is a clock to keep going.
-            Err(_) if app.worker.busy_for().is_some() => {}
+            Err(_) if app.playback.busy_for().is_some() => {}
             Err(_) => continue,
         }
         stale = true;
@@ -129,11 +128,6 @@ fn leave() -> io::Result<()> {
         cursor::Show
     );
     terminal::disable_raw_mode().and(left)
-}
-
-/// Turns a panic into an error.
-pub(super) fn guarded<T>(body: impl FnOnce() -> Result<T>) -> Result<T> {
-    panic::catch_unwind(AssertUnwindSafe(body)).unwrap_or_else(|cause| Err(crash(&*cause)))
 }
 
 /// A thread that passes on what the terminal sends, until this is dropped.

@@ -34,7 +34,6 @@ pub(super) struct Viewport<'a> {
     pub now: Snapshot,
     /// The populations after the latest steps.
     pub populations: VecDeque<BigUint>,
-    pub step: BigUint,
     pub camera: Camera,
     pub aim: Aim,
     pub cursor: Option<Coordinates>,
@@ -54,7 +53,6 @@ impl<'a> Viewport<'a> {
         Self {
             player,
             populations: [now.population.clone()].into(),
-            step: player.step.clone(),
             camera: Camera::new(CLOSEST),
             aim: Aim::Home,
             cursor: None,
@@ -78,10 +76,6 @@ impl<'a> Viewport<'a> {
     /// The coordinates of the grid along an axis, if it has ends.
     pub fn side(&self, axis: usize) -> Option<Range<i64>> {
         if axis == 0 { self.grid().columns() } else { self.grid().rows() }
-    }
-
-    pub fn is_on_grid(&self, cell: &Coordinates) -> bool {
-        (0..2).all(|axis| self.side(axis).is_none_or(|side| (side.start.into()..side.end.into()).contains(&cell[axis])))
     }
 
     /// Shows another generation.

@@ -7,11 +7,11 @@ use std::mem;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use hashlife_core::{BigUint, Pattern, Rect, Reservation, Result, Rule, Stop};
+use hashlife_core::{BigUint, Budget, Pattern, Rect, Reservation, Result, Rule, Stop};
 use hashlife_io::{Metadata, PatternFile};
 
 use super::edit::{Edit, Selection};
-use super::timeline::{Bookmark, Snapshot, Timeline, Trouble};
+use super::timeline::{Bookmark, Seek, Snapshot, Timeline, Watcher};
 pub(crate) use memory::universe_share;
 
 const MOST_UNDOS: usize = 1000;
@@ -32,7 +32,7 @@ pub(crate) struct Draft {
 
 impl Draft {
     pub fn file(&self) -> PatternFile {
-        file(&self.now, &self.metadata)
+        self.now.file(&self.metadata)
     }
 }
 
@@ -61,14 +61,8 @@ pub(crate) struct Summary {
 
 impl Summary {
     pub fn file(&self) -> PatternFile {
-        file(&self.now, &self.metadata)
+        self.now.file(&self.metadata)
     }
-}
-
-fn file(now: &Snapshot, metadata: &Metadata) -> PatternFile {
-    let mut file = PatternFile::new(now.pattern.clone());
-    (file.generation, file.metadata) = (now.generation.clone(), metadata.clone());
-    file
 }
 
 pub(crate) struct Document {
@@ -102,7 +96,7 @@ impl Document {
     }
 
     pub fn file(&self) -> PatternFile {
-        file(self.now(), &self.state.metadata)
+        self.now().file(&self.state.metadata)
     }
 
     pub fn summary(&self) -> Summary {
@@ -145,12 +139,12 @@ impl Document {
     }
 
     /// Moves along the timeline.
-    pub fn run(&mut self, run: impl Fn(&mut Timeline) -> Result<(), Trouble>) -> Result<(), Trouble> {
+    pub fn seek(&mut self, seek: &Seek, budget: &Budget, watcher: &impl Watcher) -> Result<()> {
         let before = self.bookmark();
-        let mut result = run(&mut self.timeline);
-        while matches!(result, Err(Trouble::Stopped(Stop::MemoryLimit))) && self.forget_a_universe() {
+        let mut result = self.timeline.seek(seek, budget, watcher);
+        while result.as_ref().is_err_and(|error| error.stop() == Some(Stop::MemoryLimit)) && self.forget_a_universe() {
             self.share_memory()?;
-            result = run(&mut self.timeline);
+            result = self.timeline.seek(seek, budget, watcher);
         }
         if before.0.now.generation != self.now().generation {
             self.remember(before, Some(Gesture::Run));

@@ -1,33 +1,30 @@
-//! The one job that the worker has in hand: choosing it, giving it up, and taking in its result.
+//! The one job that the playback has in hand: choosing it, giving it up, and taking in its result.
 
 use std::sync::Arc;
 use std::sync::mpsc::Sender;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use hashlife_core::{BigUint, Budget, CancelToken, Rect, Stop};
 
-use super::{Asker, Conductor, Event, Waiting};
+use super::{Asker, Conductor, Event, Waiting, controls};
 use crate::base::region;
 use crate::model::document::{Document, Summary};
-use crate::model::timeline::{Snapshot, Trouble, Watcher};
-use crate::page::clock::Leg;
+use crate::model::timeline::{OUT_OF_MEMORY, Snapshot, Watcher};
 use crate::page::message::{Refusal, Run, Select, Task, refuse};
 use crate::page::task::Answer;
 
-/// A run has so long to end by itself before it gives way, so that a key that steps and one that edits keep their order.
+/// The time that a run has to end by itself before it gives way, so that keys that step and edit keep their order.
 const GRACE: Duration = Duration::from_millis(20);
 /// A job that takes longer than this is said to be in progress.
-const NOTICEABLE: Duration = Duration::from_millis(300);
+pub(super) const NOTICEABLE: Duration = Duration::from_millis(300);
 
 pub(super) struct Job {
     pub activity: &'static str,
-    pub started: Instant,
     /// The generation that it began at, and the furthest that it has completed.
     pub from: BigUint,
     pub reached: Option<BigUint>,
     kind: Kind,
-    cancel: CancelToken,
-    /// Cancelled too if it gave way to a command that is meant for the generation on the screen.
+    /// Cancelled if it gave way to a command that is meant for the generation on the screen.
     gave_way: CancelToken,
 }
 
@@ -44,29 +41,12 @@ pub(in crate::page) struct Done {
 }
 
 impl Job {
-    /// Gives it up, unless it is an edit that is over before anyone could have meant it.
-    pub fn stop(&self) {
-        if !matches!(self.kind, Kind::Task(_)) || self.is_noticeable() {
-            self.cancel.cancel();
-        }
-    }
-
     /// The generation that it runs to, if it is a run.
     pub fn goal(&self) -> Option<&BigUint> {
         match &self.kind {
             Kind::Run(goal) => Some(goal),
             _ => None,
         }
-    }
-
-    pub fn is_noticeable(&self) -> bool {
-        self.started.elapsed() > NOTICEABLE
-    }
-
-    /// How long it may still keep a command waiting, if it is a job that gives way and has yet to.
-    pub fn grace(&self) -> Option<Duration> {
-        let gives_way = !matches!(self.kind, Kind::Task(_)) && !self.cancel.is_cancelled();
-        gives_way.then(|| GRACE.saturating_sub(self.started.elapsed()))
     }
 }
 
@@ -83,12 +63,30 @@ impl Watcher for Waypoints {
 }
 
 impl Conductor {
+    /// Whether the job in hand is one that gives way to other commands: a run or an analysis.
+    fn gives_way(&self) -> bool {
+        self.job.as_ref().is_some_and(|job| !matches!(job.kind, Kind::Task(_)))
+    }
+
+    /// Gives up the job in hand, unless it is an edit that is over before anyone could have meant it.
+    pub(super) fn stop_job(&self) {
+        if self.gives_way() || self.playback.busy_for() > Some(NOTICEABLE) {
+            self.playback.cancel();
+        }
+    }
+
+    /// How long the job in hand may still keep a command waiting, if it is one that gives way and has yet to.
+    pub(super) fn grace(&self) -> Option<Duration> {
+        let busy = self.playback.busy_for().filter(|_| self.gives_way() && !self.playback.is_cancelled())?;
+        Some(GRACE.saturating_sub(busy))
+    }
+
     /// Carries out what is waiting, as far as the job in hand allows, or else starts a run if one is due.
     pub(super) fn dispatch(&mut self) {
         while self.queue.front().is_some_and(|next| self.may_start(next)) {
             match self.queue.pop_front() {
                 Some(Waiting::Run(asker, command)) => {
-                    let result = self.clock.obey(command, &self.summary);
+                    let result = controls::obey(&mut self.playback.clock, command, &self.summary);
                     self.reply(asker, result.map(|()| Answer::default()));
                     self.start_run();
                 }
@@ -102,12 +100,12 @@ impl Conductor {
             }
         }
         match (&self.job, self.queue.front()) {
-            (Some(job), Some(next)) if job.grace().is_some_and(|grace| grace.is_zero()) => {
+            (Some(job), Some(next)) if self.grace() == Some(Duration::ZERO) => {
                 if !matches!(next, Waiting::Run(..)) {
                     job.gave_way.cancel();
                 }
                 if !matches!(next, Waiting::Select(..) | Waiting::Summary(_)) {
-                    job.stop();
+                    self.stop_job();
                 }
             }
             _ => self.start_run(),
@@ -118,9 +116,9 @@ impl Conductor {
         let Some(job) = &self.job else { return true };
         match (next, &job.kind) {
             (_, Kind::Task(_)) | (Waiting::Task(..), _) => false,
-            (Waiting::Select(..) | Waiting::Summary(_), _) => job.started.elapsed() >= GRACE,
+            (Waiting::Select(..) | Waiting::Summary(_), _) => self.playback.busy_for() >= Some(GRACE),
             // The step in hand may be the very one that was too large, but a journey does not depend on the speed.
-            (Waiting::Run(_, Run::Faster | Run::Slower | Run::StepSize(_)), _) => !self.clock.is_playing,
+            (Waiting::Run(_, Run::Faster | Run::Slower | Run::StepSize(_)), _) => !self.playback.clock.is_playing,
             (Waiting::Run(..), _) => false,
         }
     }
@@ -136,32 +134,25 @@ impl Conductor {
     }
 
     fn start_run(&mut self) {
-        let Some(leg) = self.job.is_none().then(|| self.clock.next()).flatten() else { return };
-        let goal = match &leg {
-            Leg::Step(generations) => &self.summary.now.generation + generations,
-            Leg::GoTo(goal) => goal.clone(),
-        };
+        let Some(seek) = self.playback.due() else { return };
+        let goal = seek.goal(&self.summary.now.generation);
         self.start("Running", Kind::Run(goal), move |document, budget, waypoints| {
-            let result = document.run(|timeline| match &leg {
-                Leg::Step(generations) => timeline.step(generations, budget),
-                Leg::GoTo(goal) => timeline.go_to(goal, budget, waypoints),
-            });
-            match result {
-                Ok(()) | Err(Trouble::Stopped(Stop::Cancelled)) => Ok(Answer::default()),
-                Err(Trouble::Stopped(_)) => refuse("stopped: the next step does not fit in the memory limit"),
-                Err(Trouble::Failed(error)) => Err(error.into()),
+            match document.seek(&seek, budget, waypoints).map_err(|error| (error.stop(), error)) {
+                Ok(()) | Err((Some(Stop::Cancelled), _)) => Ok(Answer::default()),
+                Err((Some(_), _)) => refuse(format!("stopped: {OUT_OF_MEMORY}")),
+                Err((None, error)) => Err(error.into()),
             }
         });
     }
 
     fn start_task(&mut self, asker: Asker, task: Task, payload: Vec<u8>) {
         if task.stops_the_clock() {
-            self.clock.stop();
+            self.playback.clock.stop();
         } else if matches!(task, Task::Draw { .. } | Task::Move { .. }) {
-            self.clock.hold();
+            self.playback.clock.hold(controls::STROKE_HOLD);
         }
         let kind = if matches!(task, Task::Identify) { Kind::Analysis(asker) } else { Kind::Task(asker) };
-        let (tools, step) = (self.tools.clone(), self.clock.step.clone());
+        let (tools, step) = (self.tools.clone(), self.playback.clock.step.clone());
         self.start(task.activity(), kind, move |document, budget, _| {
             budget.apply(|| tools.perform(document, (task, payload), step))
         });
@@ -173,23 +164,23 @@ impl Conductor {
         kind: Kind,
         work: impl FnOnce(&mut Document, &Budget, &Waypoints) -> Result<Answer, Refusal> + Send + 'static,
     ) {
-        let (cancel, gave_way, events) = (CancelToken::new(), CancelToken::new(), self.events.clone());
+        let (gave_way, events) = (CancelToken::new(), self.events.clone());
         let waypoints = Waypoints(events.clone(), gave_way.clone());
-        let budget = Budget::new()
-            .cancel_token(cancel.clone())
-            .on_progress(move |progress| drop(events.send(Event::Progressed(progress.generations.clone()))));
         let selection = self.summary.selection.clone();
-        self.worker.send(move |document| {
+        self.playback.send(move |document, budget| {
+            let budget = budget.on_progress(move |done| drop(events.send(Event::Progressed(done.generations.clone()))));
             document.select(selection);
             let result = work(document, &budget, &waypoints);
             Done { result, summary: document.summary(), has_forgotten: std::mem::take(&mut document.has_forgotten) }
         });
         let from = self.summary.now.generation.clone();
-        self.job = Some(Job { activity, started: Instant::now(), from, reached: None, kind, cancel, gave_way });
+        self.job = Some(Job { activity, from, reached: None, kind, gave_way });
     }
 
     pub(super) fn finish(&mut self, done: crate::Result<Done>) {
         let Some(job) = self.job.take() else { return };
+        let was_cancelled = self.playback.is_cancelled();
+        self.playback.answered();
         let Done { mut result, mut summary, has_forgotten } = done.unwrap_or_else(|crash| Done {
             result: Err(crash.into()),
             summary: self.summary.clone(),
@@ -207,7 +198,7 @@ impl Conductor {
         if let Some(findings) = result.as_mut().ok().and_then(|answer| answer.findings.take()) {
             self.status.found(Arc::new(findings), &self.summary);
         }
-        if result.is_err() && job.cancel.is_cancelled() {
+        if result.is_err() && was_cancelled {
             result = refuse("cancelled");
         }
         if has_forgotten {
@@ -217,10 +208,12 @@ impl Conductor {
         match (job.kind, result) {
             (Kind::Task(asker) | Kind::Analysis(asker), result) => self.reply(asker, result),
             (_, Err(Refusal(cause))) => {
-                self.clock.stop();
+                self.playback.clock.stop();
                 self.tell_all(|| refuse(&cause));
             }
-            (Kind::Run(_), Ok(_)) => drop(self.clock.goal.take_if(|goal| *goal == self.summary.now.generation)),
+            (Kind::Run(_), Ok(_)) => {
+                drop(self.playback.clock.goal.take_if(|goal| *goal == self.summary.now.generation))
+            }
         }
     }
 

@@ -1,9 +1,10 @@
-//! The session's own thread. It hears every page, keeps the worker supplied and the screens up to date, and never waits
+//! The session's own thread. It hears every page, keeps the playback busy and the screens up to date, and never waits
 //! for the engine.
 //!
 //! Commands take effect in the order in which they were sent, on the generation that is shown. So a run gives way to
 //! whatever is waiting, and then goes on from the result.
 
+mod controls;
 mod job;
 mod status;
 
@@ -17,14 +18,13 @@ use hashlife_core::BigUint;
 use hashlife_io::{PatternFile, Reader};
 use serde_json::json;
 
-use super::clock::Clock;
 use super::message::{self, Command, Refusal, Run, Select, Task};
 use super::screen::{Deliver, Screen, Viewpoint};
 use super::task::{Answer, Tools};
 use super::{MemoryShares, report};
 use crate::model::document::{Document, Summary};
+use crate::model::playback::Playback;
 use crate::model::timeline::Snapshot;
-use crate::model::worker::Worker;
 use job::{Done, Job};
 use status::Status;
 
@@ -38,7 +38,7 @@ pub(super) enum Event {
     Left(u64),
     Asked(Sender<Summary>),
     Closed,
-    /// The job in hand has completed so many generations.
+    /// The job in hand has got to this generation.
     Progressed(BigUint),
     /// The job in hand has made this the present.
     Reached(Box<Snapshot>),
@@ -57,12 +57,11 @@ enum Waiting {
 }
 
 pub(super) struct Conductor {
-    worker: Worker<Document, Done>,
+    playback: Playback<Document, Done>,
     events: Sender<Event>,
     tools: Tools,
-    /// As the last job left it, but for the selection, which changes without the worker.
+    /// As the last job left it, but for the selection, which changes without a job.
     summary: Summary,
-    clock: Clock,
     queue: VecDeque<Waiting>,
     job: Option<Job>,
     screens: BTreeMap<u64, Screen>,
@@ -77,13 +76,13 @@ impl Conductor {
         let metadata = Arc::new(file.metadata);
         let document = move || Document::new(now.clone(), metadata.clone(), shares.patterns);
         let (summary, replies) = (document().summary(), events.clone());
+        let reply = move |done| drop(replies.send(Event::Done(Box::new(done))));
         Ok(Self {
-            worker: Worker::start(document, move |done| drop(replies.send(Event::Done(Box::new(done)))))?,
+            playback: Playback::start(controls::new_clock(), document, reply)?,
             events,
             tools: Tools { reader, shares },
             status: Status::new(&summary),
             summary,
-            clock: Clock::new(),
             queue: VecDeque::new(),
             job: None,
             screens: BTreeMap::new(),
@@ -105,7 +104,8 @@ impl Conductor {
                 self.wind_down();
             }
             self.dispatch();
-            let parts = self.status.parts(&self.summary, &self.clock, self.job.as_ref());
+            let parts =
+                self.status.parts(&self.summary, &self.playback.clock, self.job.as_ref().zip(self.playback.busy_for()));
             for screen in self.screens.values_mut() {
                 screen.update(&self.summary.now, &parts, self.tools.shares.download);
             }
@@ -115,17 +115,17 @@ impl Conductor {
 
     fn patience(&self) -> Duration {
         let wait = match &self.job {
-            Some(job) => job.grace().filter(|_| !self.queue.is_empty()).unwrap_or(TICK),
-            None => self.clock.wait().unwrap_or(FOR_EVER),
+            Some(_) => self.grace().filter(|_| !self.queue.is_empty()).unwrap_or(TICK),
+            None => self.playback.clock.wait().unwrap_or(FOR_EVER),
         };
         if self.status.is_behind() { wait.min(TICK) } else { wait }
     }
 
     fn wind_down(&mut self) {
-        self.clock.stop();
+        self.playback.clock.stop();
         self.screens.clear();
         self.queue.retain(|waiting| !matches!(waiting, Waiting::Run(..)));
-        self.job.iter().for_each(Job::stop);
+        self.stop_job();
     }
 
     fn handle(&mut self, event: Event) {
@@ -160,8 +160,8 @@ impl Conductor {
                 self.reply(asker, result.map(|()| Answer::default()));
             }
             Command::Run(command) => {
-                if let (Run::Stop, Some(job)) = (&command, &self.job) {
-                    job.stop();
+                if matches!(command, Run::Stop) {
+                    self.stop_job();
                 }
                 self.queue.push_back(Waiting::Run(asker, command));
             }
@@ -189,7 +189,8 @@ impl Conductor {
     /// Takes up another file, which each screen then fits.
     fn start_afresh(&mut self, summary: &Summary) {
         if !Arc::ptr_eq(&summary.metadata, &self.summary.metadata) {
-            (self.clock, self.viewpoint, self.status) = (Clock::new(), Viewpoint::new(), Status::new(summary));
+            (self.playback.clock, self.viewpoint, self.status) =
+                (controls::new_clock(), Viewpoint::new(), Status::new(summary));
             self.screens.values_mut().for_each(|screen| screen.viewpoint = Viewpoint::new());
         }
     }

@@ -1,16 +1,16 @@
 //! The parts of an update that all screens share. Those that are large are worked out only when they change.
 
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use hashlife_core::{BigUint, Rule};
 use num_traits::ToPrimitive;
 use serde_json::{Value, json};
 
 use super::TICK;
-use super::job::Job;
+use super::job::{Job, NOTICEABLE};
+use crate::model::clock::Clock;
 use crate::model::document::Summary;
-use crate::page::clock::Clock;
 use crate::page::message::rect;
 use crate::page::report::{self, Chart};
 use crate::page::screen::Parts;
@@ -61,7 +61,7 @@ impl Status {
         self.is_behind
     }
 
-    pub fn parts(&mut self, summary: &Summary, clock: &Clock, job: Option<&Job>) -> Parts {
+    pub fn parts(&mut self, summary: &Summary, clock: &Clock, job: Option<(&Job, Duration)>) -> Parts {
         if self.is_behind && self.drawn.1.is_none_or(|then| then.elapsed() >= TICK) {
             (self.drawn, self.is_behind) = ((self.chart.to_json().into(), Some(Instant::now())), false);
         }
@@ -78,19 +78,19 @@ impl Status {
             "isEdited": summary.is_edited,
             "isPlaying": clock.is_playing,
             "step": clock.step.to_string(),
-            "rate": clock.rate(),
-            "job": job.filter(|job| job.is_noticeable()).map(progress),
+            "rate": clock.rate() as u32,
+            "job": job.filter(|job| job.1 > NOTICEABLE).map(progress),
         });
         let (about, chart, findings) = (self.about.1.clone(), self.drawn.0.clone(), self.findings.1.clone());
         [("about", about), ("status", status.into()), ("chart", chart), ("findings", findings)]
     }
 }
 
-fn progress(job: &Job) -> Value {
+fn progress((job, busy): (&Job, Duration)) -> Value {
     let ends = job.goal().zip(job.reached.as_ref()).filter(|(goal, at)| **goal > job.from && **at >= job.from);
     json!({
         "activity": job.activity,
-        "seconds": job.started.elapsed().as_secs(),
+        "seconds": busy.as_secs(),
         "goal": job.goal().map(ToString::to_string),
         "reached": ends.map(|(_, reached)| reached.to_string()),
         "percent": ends.and_then(|(goal, reached)| ((reached - &job.from) * 100u32 / (goal - &job.from)).to_u32()),

@@ -15,11 +15,10 @@ use tungstenite::handshake::server::{Request, create_response, write_response};
 use tungstenite::http::{Response, StatusCode, header, response};
 
 use super::{ASSETS, Session};
+use crate::model::PATIENCE;
 use crate::{Error, Result};
 use guard::{Admission, Guard};
 
-/// The longest that a signal goes unnoticed.
-const PATIENCE: Duration = Duration::from_millis(50);
 /// A request must arrive whole within these. A browser sends the cookies of every program on the same host.
 const LONGEST_REQUEST: usize = 64 << 10;
 const SLOWEST_REQUEST: Duration = Duration::from_secs(10);

@@ -1,12 +1,13 @@
-//! The interactive player: what each key and each reply from the worker does.
+//! The interactive player: what each key and each reply from the playback does.
 
 mod screen;
 
 use std::io;
 use std::sync::mpsc::Sender;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use hashlife_core::{BigInt, BigUint, Stop};
+use hashlife_core::{BigInt, Stop};
+use hashlife_io::Metadata;
 use ratatui::crossterm::event::{Event, KeyCode, KeyEventKind};
 use ratatui::layout::Size;
 
@@ -15,10 +16,11 @@ use super::keys::{Action, Key};
 use super::mouse::Mouse;
 use super::outermost::outermost;
 use super::prompt::{Answer, Prompt};
-use super::timeline::{Snapshot, Trouble};
+use super::requests::{Message, Request, Response};
+use super::timeline::{OUT_OF_MEMORY, Seek, Snapshot, Timeline};
 use super::viewport::{Aim, Viewport};
-use super::worker::{Message, Outcome, Request, Worker};
-use super::{Player, RATES, interval};
+use super::{Player, RATES};
+use crate::model::playback::Playback;
 
 /// One key press moves the view by this fraction of the window.
 const PANS_PER_WINDOW: usize = 8;
@@ -40,7 +42,7 @@ pub(super) enum Exit {
 
 pub(super) struct App<'a> {
     pub viewport: Viewport<'a>,
-    pub worker: Worker,
+    pub playback: Playback<(Timeline, Metadata), Message>,
     pub end: Option<Exit>,
     /// The last thing to tell the user, which stays until the next key.
     pub message: Option<String>,
@@ -48,26 +50,23 @@ pub(super) struct App<'a> {
     pub saved: Option<String>,
     mode: Mode,
     mouse: Mouse,
-    automatic: bool,
-    fps: f64,
-    next_step: Instant,
     steps: u64,
 }
 
 impl<'a> App<'a> {
     pub fn new(player: &'a Player, size: Size, replies: Sender<Message>) -> io::Result<Self> {
         let viewport = Viewport::new(player);
+        let (start, metadata) = (viewport.now.clone(), player.file.metadata.clone());
+        // Nobody may be listening any more, but a save further down the queue must still happen.
+        let reply = move |reply: crate::Result<Message>| drop(replies.send(reply.unwrap_or_else(Message::Fatal)));
         let mut app = Self {
-            worker: Worker::start(player, viewport.now.clone(), replies)?,
+            playback: Playback::start(player.clock(), move || (Timeline::new(start), metadata), reply)?,
             viewport,
             end: None,
             message: None,
             saved: None,
             mode: Mode::Watching,
             mouse: Mouse::default(),
-            automatic: !player.manual,
-            fps: player.fps,
-            next_step: Instant::now() + interval(player.fps),
             steps: 0,
         };
         app.resize(size);
@@ -91,35 +90,41 @@ impl<'a> App<'a> {
 
     /// Asks for the next automatic step if it is due. Otherwise returns how long that will be, if it is known.
     pub fn tick(&mut self) -> Option<Duration> {
-        let now = Instant::now();
-        if !self.automatic || self.worker.busy_for().is_some() || !matches!(self.mode, Mode::Watching) {
+        if !matches!(self.mode, Mode::Watching) {
             return None;
         }
-        if now < self.next_step {
-            return Some(self.next_step - now);
+        if let Some(seek) = self.playback.due() {
+            self.send(Request::Seek(seek));
         }
-        // Counting from when it was due keeps the rate true, but time that was lost is not made up.
-        self.next_step = (self.next_step + interval(self.fps)).max(now);
-        self.worker.send(Request::Step(self.viewport.step.clone()));
-        None
+        self.playback.clock.wait().filter(|_| self.playback.busy_for().is_none())
     }
 
-    pub fn receive(&mut self, outcome: Outcome, now: Snapshot) {
-        self.worker.answered();
+    fn send(&mut self, request: Request) {
+        self.playback.send(move |(timeline, metadata), budget| {
+            Message::Reply(request.serve(timeline, metadata, &budget), Box::new(timeline.now().clone()))
+        });
+    }
+
+    fn is_automatic(&self) -> bool {
+        self.playback.clock.is_playing
+    }
+
+    pub fn receive(&mut self, response: hashlife_core::Result<Response>, now: Snapshot) {
+        self.playback.answered();
         let periodicity_is_new = now.periodicity != self.viewport.now.periodicity;
         self.viewport.show(now);
-        match outcome {
-            Outcome::Stepped => {
+        match response {
+            Ok(Response::Stepped) => {
                 self.steps += 1;
                 self.stop_if_due(periodicity_is_new);
             }
-            Outcome::Changed => self.stop_if_due(periodicity_is_new && self.automatic),
-            Outcome::Cancelled => {}
-            Outcome::Saved(report) => (self.message, self.saved) = (Some(report.clone()), Some(report)),
-            Outcome::Failed(Trouble::Stopped(stop)) => {
-                self.halt("Stopped: the next step does not fit in the memory limit.".into(), Ok(stop));
-            }
-            Outcome::Failed(Trouble::Failed(error)) => self.halt(format!("Stopped: {error}."), Err(error)),
+            Ok(Response::Changed) => self.stop_if_due(periodicity_is_new && self.is_automatic()),
+            Ok(Response::Saved(report)) => (self.message, self.saved) = (Some(report.clone()), Some(report)),
+            Err(error) => match error.stop() {
+                Some(Stop::Cancelled) => {}
+                Some(stop) => self.halt(format!("Stopped: {OUT_OF_MEMORY}."), Ok(stop)),
+                None => self.halt(format!("Stopped: {error}."), Err(error)),
+            },
         }
     }
 
@@ -141,8 +146,8 @@ impl<'a> App<'a> {
 
     /// Leaves automatic mode, and gives up the step that it has in hand.
     fn pause(&mut self) {
-        if std::mem::take(&mut self.automatic) {
-            self.worker.cancel();
+        if std::mem::take(&mut self.playback.clock.is_playing) {
+            self.playback.cancel();
         }
     }
 
@@ -152,11 +157,11 @@ impl<'a> App<'a> {
             Event::Mouse(event) if matches!(self.mode, Mode::Watching) => {
                 match self.mouse.handle(event, &mut self.viewport) {
                     // A click that was only meant to focus the window must not spoil a long run.
-                    Some(_) if self.automatic => {
+                    Some(_) if self.is_automatic() => {
                         self.message =
                             Some(format!("Press {} first, then click to toggle a cell.", self.key(Action::Pause)));
                     }
-                    Some(cell) => self.worker.send(Request::Toggle(cell)),
+                    Some(cell) => self.send(Request::Toggle(cell)),
                     None => {}
                 }
             }
@@ -171,7 +176,7 @@ impl<'a> App<'a> {
             _ if key == Key::INTERRUPT => self.act(Action::Quit),
             (Mode::Asking(prompt), _) => match prompt.press(key) {
                 Answer::Pending(prompt) => self.mode = Mode::Asking(prompt),
-                Answer::Request(request) => self.worker.send(request),
+                Answer::Request(request) => self.send(request),
                 Answer::Dropped(reason) => self.message = reason,
             },
             (Mode::Help(line), _) if key.0 == KeyCode::Down => self.mode = Mode::Help(line + 1),
@@ -185,34 +190,34 @@ impl<'a> App<'a> {
         if matches!(action, Action::Step | Action::Back | Action::GoTo | Action::Save | Action::Cancel) {
             self.pause();
         }
-        let viewport = &mut self.viewport;
+        let (viewport, clock) = (&mut self.viewport, &mut self.playback.clock);
+        let step = clock.step.clone();
         match action {
-            Action::Pause if self.automatic => self.pause(),
-            Action::Pause => (self.automatic, self.next_step) = (true, Instant::now()),
-            Action::Step => self.worker.send(Request::Step(viewport.step.clone())),
-            Action::Back => self.worker.send(Request::Back(viewport.step.clone())),
-            Action::DoubleStep => viewport.step = BigUint::from(1u32) << viewport.step.bits(),
+            Action::Pause if clock.is_playing => self.pause(),
+            Action::Pause => clock.play(),
+            Action::Step => self.send(Request::Seek(Seek::Step(step))),
+            Action::Back => self.send(Request::Seek(Seek::Back(step))),
+            Action::DoubleStep => clock.double_step(),
             Action::HalveStep => {
-                viewport.step = BigUint::from(1u32) << (&viewport.step - 1u32).bits().saturating_sub(1);
+                clock.halve_step();
                 // The step in hand may be the very one that was too large.
-                if self.automatic {
-                    self.worker.cancel();
+                if clock.is_playing {
+                    self.playback.cancel();
                 }
             }
-            Action::Faster | Action::Slower => {
-                self.fps = (self.fps * if action == Action::Faster { 2.0 } else { 0.5 }).clamp(RATES.0, RATES.1);
-                self.next_step = self.next_step.min(Instant::now() + interval(self.fps));
-            }
+            Action::Faster => clock.set_rate((clock.rate() * 2.0).min(RATES.1)),
+            Action::Slower => clock.set_rate((clock.rate() / 2.0).max(RATES.0)),
             Action::GoTo => self.mode = Mode::Asking(Prompt::generation(&viewport.player.file.generation)),
             Action::Save => self.mode = Mode::Asking(Prompt::file_name(&viewport.now)),
             Action::Reset => {
-                self.worker.cancel();
-                self.worker.send(Request::Reset);
-                (self.automatic, viewport.aim, viewport.cursor) = (false, Aim::Home, None);
+                clock.stop();
+                (viewport.aim, viewport.cursor) = (Aim::Home, None);
                 viewport.take_aim();
+                self.playback.cancel();
+                self.send(Request::Reset);
             }
             Action::Cancel => {
-                self.worker.cancel();
+                self.playback.cancel();
                 viewport.cursor = None;
             }
             Action::Cursor if viewport.cursor.is_some() => viewport.cursor = None,
@@ -252,7 +257,7 @@ impl<'a> App<'a> {
 
     fn toggle(&mut self) {
         match self.viewport.cursor.clone().filter(|_| self.viewport.camera.zoom() <= 0) {
-            Some(cell) => self.worker.send(Request::Toggle(cell)),
+            Some(cell) => self.send(Request::Toggle(cell)),
             None => self.message = Some(format!("Zoom in first: {} shows single cells.", self.key(Action::ActualSize))),
         }
     }

@@ -30,6 +30,7 @@ impl App<'_> {
         lines.resize(status_row.into(), String::new());
 
         let notice = self.notice().map(|notice| status::line(&self.viewport, &[notice]));
+        let counts = || status::counts(&self.viewport, &self.playback.clock.step, area.width.into());
         match area.height - status_row {
             3 => {
                 // A message too long for one line takes the settings' line too.
@@ -38,9 +39,9 @@ impl App<'_> {
                     Some(halves) => halves.map(str::to_owned),
                     None => [self.settings(), notice.unwrap_or_else(|| self.hints())],
                 };
-                lines.extend([status::counts(&self.viewport, area.width.into()), middle, last]);
+                lines.extend([counts(), middle, last]);
             }
-            1 => lines.push(notice.unwrap_or_else(|| status::counts(&self.viewport, area.width.into()))),
+            1 => lines.push(notice.unwrap_or_else(counts)),
             _ => {}
         }
         if let (Mode::Asking(_), Some(line)) = (&self.mode, lines.last_mut()) {
@@ -57,8 +58,8 @@ impl App<'_> {
 
     fn settings(&self) -> String {
         let viewport = &self.viewport;
-        let rate = (self.fps * 1000.0).round() / 1000.0;
-        let mut parts = vec![if self.automatic { format!("automatic {rate}/s") } else { "manual".into() }];
+        let rate = (self.playback.clock.rate() * 1000.0).round() / 1000.0;
+        let mut parts = vec![if self.is_automatic() { format!("automatic {rate}/s") } else { "manual".into() }];
         parts.push(format!("scale {}", viewport.camera.scale()));
         let place = |what: &str, [x, y]: &Coordinates| format!("{what} ({}, {})", short(x), short(y));
         match (&viewport.cursor, viewport.aim) {
@@ -79,7 +80,7 @@ impl App<'_> {
             Mode::Asking(prompt) => Some(prompt.line()),
             Mode::Help(_) => Some("Up and down scroll; any other key goes back.".into()),
             Mode::Watching => {
-                self.message.clone().or(self.worker.busy_for().filter(|&time| time > NOTICEABLE).map(working))
+                self.message.clone().or(self.playback.busy_for().filter(|&time| time > NOTICEABLE).map(working))
             }
         }
     }
@@ -87,7 +88,7 @@ impl App<'_> {
     fn hints(&self) -> String {
         let first = match self.viewport.cursor {
             Some(_) => [(Action::Toggle, "toggle"), (Action::Cursor, "hide the cursor")],
-            None => [(Action::Pause, if self.automatic { "pause" } else { "run" }), (Action::Step, "step")],
+            None => [(Action::Pause, if self.is_automatic() { "pause" } else { "run" }), (Action::Step, "step")],
         };
         let hints = first.into_iter().chain([(Action::Fit, "fit"), (Action::Help, "help"), (Action::Quit, "quit")]);
         status::line(

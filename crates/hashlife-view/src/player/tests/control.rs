@@ -1,7 +1,7 @@
 use super::*;
 use crate::Error;
+use crate::model::playback::guarded;
 use crate::player::app::Exit;
-use crate::player::terminal::guarded;
 use crate::player::{Keys, StopOn};
 
 fn automatic(player: Player) -> Player {
@@ -98,7 +98,7 @@ fn keys_answer_during_a_step_that_would_never_end() {
     let player = player("B2/S", "2o2bo$bobo$o2b2o$b2obo!").step(1u64 << 60);
     let mut session = Harness::new(&player, 80, 12);
     session.hurry("enter enter - -").shows("scale 1:4");
-    assert!(session.app.worker.busy_for().is_some());
+    assert!(session.app.playback.busy_for().is_some());
     session.press("esc").shows("generation 0 ").hurry("enter");
 }
 

@@ -16,7 +16,7 @@ use ratatui::layout::Size;
 
 use super::app::App;
 use super::keys::Key;
-use super::worker::Message;
+use super::requests::Message;
 use super::{Player, Theme, plain};
 
 const GLIDER: &str = "bo$2bo$3o!";
@@ -45,7 +45,7 @@ impl<'a> Harness<'a> {
         Self { app, messages, terminal: Terminal::new(TestBackend::new(columns, rows)).unwrap() }
     }
 
-    /// Presses keys, named as in a config file and parted by spaces, without waiting for the worker.
+    /// Presses keys, named as in a config file and parted by spaces, without waiting for the playback.
     fn hurry(&mut self, keys: &str) -> &mut Self {
         for Key(code, modifiers) in keys.split(' ').map(|name| Key::parse(name).unwrap()) {
             self.app.handle(Event::Key(KeyEvent::new(code, modifiers)));
@@ -74,11 +74,11 @@ impl<'a> Harness<'a> {
         self.mouse(MouseEventKind::Up(MouseButton::Left), column, row)
     }
 
-    /// Waits for the worker to answer all that it was asked.
+    /// Waits for the playback to answer all that it was asked.
     fn settle(&mut self) -> &mut Self {
-        while self.app.worker.busy_for().is_some() {
+        while self.app.playback.busy_for().is_some() {
             match self.messages.recv_timeout(Duration::from_secs(300)).unwrap() {
-                Message::Reply(outcome, now) => self.app.receive(outcome, *now),
+                Message::Reply(response, now) => self.app.receive(response, *now),
                 Message::Fatal(error) => panic!("{error}"),
                 Message::Input(_) => unreachable!("there is no keyboard"),
             }
@@ -91,7 +91,7 @@ impl<'a> Harness<'a> {
         while self.app.end.is_none() && self.generation() < generation.into() {
             match self.app.tick() {
                 Some(wait) => std::thread::sleep(wait),
-                None if self.app.worker.busy_for().is_none() => break,
+                None if self.app.playback.busy_for().is_none() => break,
                 None => drop(self.settle()),
             }
         }
