@@ -7,6 +7,7 @@
 //! | an animated GIF | [`Picture`] | `animation` |
 //! | a chart as text | [`Chart`] | |
 //! | a chart as SVG or PNG | [`Chart`] | `plot` |
+//! | an analysis in words | `report` | `report` |
 //! | a pattern evolving in the terminal | `player::Player` | `player` |
 //! | a pattern to look at and edit in a browser | `page::Session`, `page::Server` | `page`, `server` |
 
@@ -15,6 +16,9 @@ mod base;
 
 mod chart;
 mod picture;
+
+#[cfg(feature = "report")]
+pub mod report;
 
 #[cfg(any(feature = "page", feature = "player"))]
 mod model;

@@ -1,11 +1,8 @@
 //! `hashlife completions`: prints a shell's completion script.
 
-use clap::CommandFactory;
 use clap_complete::Shell;
 
-use super::Cli;
-use crate::output;
-use crate::status::{Result, Status};
+use crate::process::{Result, Status, stdio};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -19,10 +16,10 @@ pub struct Args {
     shell: Shell,
 }
 
-pub fn execute(args: Args) -> Result<Status> {
+pub fn execute(args: Args, mut command: clap::Command) -> Result<Status> {
     // The generator panics if its writer fails, so it gets one that cannot.
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut Cli::command(), "hashlife", &mut script);
-    output::print(String::from_utf8(script)?)?;
+    clap_complete::generate(args.shell, &mut command, "hashlife", &mut script);
+    stdio::print(String::from_utf8(script)?)?;
     Ok(Status::Done)
 }

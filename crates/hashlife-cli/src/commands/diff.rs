@@ -9,13 +9,11 @@ use hashlife_core::{Grid, Pattern, Placement, Symmetry, Universe};
 use hashlife_io::PatternFile;
 use serde_json::{Value, json};
 
-use crate::destination::Destination;
-use crate::files::{Files, Role};
-use crate::numbers::grouped;
-use crate::options::{self, Input};
-use crate::output;
-use crate::report::Report;
-use crate::status::{Failure, Result, Status};
+use crate::arguments;
+use crate::arguments::Input;
+use crate::output::{Destination, Facts};
+use crate::process::{Failure, Files, Result, Role, Status, stdio};
+use hashlife_view::numbers::grouped;
 
 /// How many of the cells that differ are listed.
 const LISTED_CELLS: usize = 10;
@@ -69,7 +67,7 @@ pub fn execute(args: Args) -> Result<Status> {
     if let Some(destination) = destination {
         destination.write(&PatternFile::new(a.mismatches(&b)?))?;
     }
-    let mut report = Report::default();
+    let mut report = Facts::default();
     let same = if a == b {
         report.add("result", "same", "the same");
         true
@@ -80,20 +78,20 @@ pub fn execute(args: Args) -> Result<Status> {
         add_differences(&mut report, &a, &b)?;
         false
     };
-    output::print(report.render(args.json))?;
+    stdio::print(report.render(args.json))?;
     Ok(if same { Status::Done } else { Status::No })
 }
 
 /// Both patterns in one universe, with the same background.
 fn load_both(args: &Args) -> Result<(Pattern, Pattern)> {
     let reader = args.input.reader_among(UNIVERSES)?;
-    let (a, b) = (options::load(&reader, &args.a)?, options::load(&reader, &args.b)?);
+    let (a, b) = (arguments::load(&reader, &args.a)?, arguments::load(&reader, &args.b)?);
     let (rule_a, rule_b) = (a.pattern.universe().rule(), b.pattern.universe().rule());
     if rule_a != rule_b {
-        output::note(format_args!("the rules differ: {rule_a} and {rule_b}"));
+        stdio::note(format_args!("the rules differ: {rule_a} and {rule_b}"));
     }
     if a.generation != b.generation {
-        output::note(format_args!("the generations differ: {} and {}", grouped(&a.generation), grouped(&b.generation)));
+        stdio::note(format_args!("the generations differ: {} and {}", grouped(&a.generation), grouped(&b.generation)));
     }
     let mut common =
         if rule_a.states() >= rule_b.states() { a.pattern.universe() } else { b.pattern.universe() }.clone();
@@ -105,7 +103,7 @@ fn load_both(args: &Args) -> Result<(Pattern, Pattern)> {
     Ok((moved(&a.pattern)?, moved(&b.pattern)?))
 }
 
-fn add_placement(report: &mut Report, Placement { symmetry, dx, dy, .. }: &Placement) {
+fn add_placement(report: &mut Facts, Placement { symmetry, dx, dy, .. }: &Placement) {
     match symmetry {
         Symmetry::Identity => report.add("result", "moved", "the same but for position"),
         _ => report.add("result", "reoriented", "the same but for orientation"),
@@ -126,7 +124,7 @@ fn add_placement(report: &mut Report, Placement { symmetry, dx, dy, .. }: &Place
     report.table.push("from a to b", format_args!("{turn}--shift {dx},{dy}"));
 }
 
-fn add_differences(report: &mut Report, a: &Pattern, b: &Pattern) -> Result<()> {
+fn add_differences(report: &mut Facts, a: &Pattern, b: &Pattern) -> Result<()> {
     let mismatches = a.mismatches(b)?;
     let (only_a, only_b) = (a.difference(b)?.population(), b.difference(a)?.population());
     let other_state = mismatches.population() - &only_a - &only_b;

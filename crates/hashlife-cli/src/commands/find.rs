@@ -7,11 +7,11 @@ use clap::ValueHint;
 use hashlife_analysis::{Finder, Match, Matches};
 use hashlife_core::BigUint;
 
-use crate::numbers::grouped;
-use crate::options::{self, Input, Limits};
-use crate::output;
-use crate::report::Table;
-use crate::status::{Failure, Result, Status};
+use crate::arguments;
+use crate::arguments::{Input, Limits};
+use crate::process::{Failure, Result, Status, stdio};
+use hashlife_view::numbers::grouped;
+use hashlife_view::report::Table;
 
 /// How many matches are listed unless the user says, as a table and as JSON.
 const LISTED: (usize, usize) = (100, 1_000_000);
@@ -46,24 +46,24 @@ pub fn execute(args: Args) -> Result<Status> {
     if args.needle == "-" && args.pattern == "-" {
         return Err(Failure::usage("only one of the patterns can come from standard input"));
     }
-    let (reader, control) = (args.input.reader_among(2)?, args.limits.control());
-    let (needle, pattern) = (options::load(&reader, &args.needle)?, options::load(&reader, &args.pattern)?);
+    let (reader, control) = (args.input.reader_among(2)?, args.limits.control(args.limits.budget()));
+    let (needle, pattern) = (arguments::load(&reader, &args.needle)?, arguments::load(&reader, &args.pattern)?);
     let finder = Finder::new(&needle.pattern).clear(args.clear).control(control);
     let finder = args.phases.into_iter().fold(finder, |finder, phases| finder.phases(phases as usize));
     let matches = finder.find(&pattern.pattern)?;
     if args.phases.is_none() && matches.period().is_none() {
-        output::note("the needle does not repeat, so only its first generation was looked for; --phases N takes more");
+        stdio::note("the needle does not repeat, so only its first generation was looked for; --phases N takes more");
     }
     let most = args.list.unwrap_or(if args.json { LISTED.1 } else { LISTED.0 });
     if args.json { print_json(&matches, most) } else { print_table(&matches, most) }?;
     if args.list.is_none() && matches.count() > most.into() {
-        output::note(format_args!("only {} matches are listed; --list N gives more", grouped(&most)));
+        stdio::note(format_args!("only {} matches are listed; --list N gives more", grouped(&most)));
     }
     Ok(if matches.count() == BigUint::ZERO { Status::No } else { Status::Done })
 }
 
 fn print_json(matches: &Matches, most: usize) -> Result<()> {
-    let mut out = BufWriter::new(output::Stdout);
+    let mut out = BufWriter::new(stdio::Stdout);
     write!(out, r#"{{"count":"{}","phases":"{}","matches":["#, matches.count(), matches.phases())?;
     for (index, found) in matches.iter().take(most).enumerate() {
         out.write_all(if index == 0 { b"" } else { b"," })?;
@@ -80,5 +80,5 @@ fn print_table(matches: &Matches, most: usize) -> Result<()> {
     for Match { x, y, symmetry, phase, .. } in listed {
         table.push(format_args!("at ({x}, {y})"), format_args!("{symmetry}, phase {phase}"));
     }
-    output::print(table)
+    stdio::print(table)
 }

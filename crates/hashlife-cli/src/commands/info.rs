@@ -4,10 +4,9 @@ use std::ffi::OsString;
 
 use clap::ValueHint;
 
-use crate::options::Input;
-use crate::output;
-use crate::report::Report;
-use crate::status::{Result, Status};
+use crate::arguments::Input;
+use crate::output::Facts;
+use crate::process::{Result, Status, stdio};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -23,17 +22,15 @@ pub struct Args {
 
 pub fn execute(args: Args) -> Result<Status> {
     let file = args.input.load(&args.pattern)?;
-    let mut report = Report::default();
+    let mut report = Facts::default();
     for (key, value) in [("name", &file.metadata.name), ("author", &file.metadata.author)] {
         report.json.insert(key.to_owned(), value.clone().into());
-        value.iter().for_each(|text| report.table.push(key, text));
+        report.table.list(key, value);
     }
     report.add_text("format", file.format.name());
     report.add_pattern(&file.pattern, &file.generation);
-    for (index, comment) in file.metadata.comments.iter().enumerate() {
-        report.table.push(if index == 0 { "comments" } else { "" }, comment);
-    }
+    report.table.list("comments", &file.metadata.comments);
     report.json.insert("comments".to_owned(), file.metadata.comments.into());
-    output::print(report.render(args.json))?;
+    stdio::print(report.render(args.json))?;
     Ok(Status::Done)
 }

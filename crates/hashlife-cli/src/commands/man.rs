@@ -1,11 +1,8 @@
 //! `hashlife man`: prints one manual page for all the subcommands, made from their help.
 
-use clap::CommandFactory;
 use clap_mangen::Man;
 
-use super::Cli;
-use crate::output;
-use crate::status::{Result, Status};
+use crate::process::{Result, Status, stdio};
 
 const EXIT_STATUS: &str = "\
 .SH \"EXIT STATUS\"
@@ -17,8 +14,8 @@ const EXIT_STATUS: &str = "\
 .TP\n130\nInterrupted.
 ";
 
-pub fn execute() -> Result<Status> {
-    let mut command = Cli::command().disable_help_subcommand(true);
+pub fn execute(command: clap::Command) -> Result<Status> {
+    let mut command = command.disable_help_subcommand(true);
     command.build();
     let mut page = Vec::new();
     let overview = Man::new(command.clone());
@@ -36,6 +33,6 @@ pub fn execute() -> Result<Status> {
         let heading = format!(".SH \"HASHLIFE {}\"", subcommand.get_name().to_uppercase());
         page += &String::from_utf8(section)?.replace(".SH", ".SS").replacen(".SS DESCRIPTION", &heading, 1);
     }
-    output::print(page + EXIT_STATUS)?;
+    stdio::print(page + EXIT_STATUS)?;
     Ok(Status::Done)
 }

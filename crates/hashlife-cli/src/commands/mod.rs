@@ -1,4 +1,4 @@
-//! The subcommands. Each is a module with its `Args` and an `execute` function.
+//! The subcommands. Each is a module with its `Args` and an `execute` function, and none uses another.
 
 mod analyze;
 mod completions;
@@ -11,16 +11,13 @@ mod man;
 mod patterns;
 mod play;
 mod render;
-mod rules_for;
 mod run;
 mod search;
 mod view;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::files::Files;
-use crate::interrupt;
-use crate::status::{Result, Status};
+use crate::process::{Files, Result, Status, interrupt};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -99,8 +96,8 @@ impl Command {
             Self::Analyze(args) => analyze::execute(args),
             Self::Search(args) => search::execute(args),
             Self::Patterns(args) => patterns::execute(args),
-            Self::Completions(args) => completions::execute(args),
-            Self::Man => man::execute(),
+            Self::Completions(args) => completions::execute(args, Cli::command()),
+            Self::Man => man::execute(Cli::command()),
         }
     }
 }

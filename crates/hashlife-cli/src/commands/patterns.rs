@@ -4,8 +4,7 @@ use clap::builder::PossibleValuesParser;
 use hashlife_io::{Builtin, Reader};
 use serde_json::{Value, json};
 
-use crate::output;
-use crate::status::{Failure, Result, Status};
+use crate::process::{Failure, Result, Status, stdio};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -20,12 +19,10 @@ pub struct Args {
 
 pub fn execute(args: Args) -> Result<Status> {
     match args.name {
-        Some(name) => {
-            output::print(hashlife_io::builtin(&name).ok_or_else(|| Failure::new("no such pattern"))?.text())?
-        }
+        Some(name) => stdio::print(hashlife_io::builtin(&name).ok_or_else(|| Failure::new("no such pattern"))?.text())?,
         None => {
             let entries = hashlife_io::builtins().iter().map(entry).collect::<Result<Vec<_>>>()?;
-            if args.json { output::json(&json!({ "patterns": entries }))? } else { output::print(listing(&entries))? }
+            if args.json { stdio::json(&json!({ "patterns": entries }))? } else { stdio::print(listing(&entries))? }
         }
     }
     Ok(Status::Done)

@@ -6,16 +6,14 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{ValueEnum, ValueHint};
-use hashlife_analysis::{Control, period_map};
-use hashlife_core::{BigUint, Budget, Pattern, Rect, Stop};
+use hashlife_analysis::period_map;
+use hashlife_core::{BigUint, Budget, Pattern, Rect, Runner, Stop};
 use hashlife_view::{Animation, Layout, Picture};
 
-use crate::files::{Files, Role};
-use crate::numbers::grouped;
-use crate::options::{Input, Limits, Target};
-use crate::progress::Bar;
-use crate::status::{Failure, Result, Status};
-use crate::{destination, interrupt, output, values};
+use crate::arguments::{Input, Limits, TargetGeneration, generations_between, values};
+use crate::output::{Bar, destination};
+use crate::process::{Failure, Files, Result, Role, Status, interrupt, stdio};
+use hashlife_view::numbers::grouped;
 
 const USUAL_FRAMES: u32 = 100;
 /// Without `--step`, an animation shows every generation if that takes no more frames than this.
@@ -34,9 +32,9 @@ pub struct Args {
     out: PathBuf,
     /// Write this format, whatever the extension
     #[arg(long, hide_short_help = true, ignore_case = true)]
-    format: Option<Format>,
+    format: Option<ImageFormat>,
     #[command(flatten)]
-    target: Target,
+    target: TargetGeneration,
     /// Show these cells [default: the whole pattern, or the whole of a bounded grid]
     #[arg(long, value_name = "X,Y,W,H", value_parser = values::rect, allow_hyphen_values = true)]
     region: Option<Rect>,
@@ -45,9 +43,9 @@ pub struct Args {
     margin: BigUint,
     /// N for N pixels a cell, or 1:N for N cells a pixel, such as 8 or 1:2^30
     #[arg(long, value_parser = scale, conflicts_with = "size")]
-    scale: Option<Scale>,
+    scale: Option<(u32, BigUint)>,
     /// Without --scale, take the largest scale that fits in W by H pixels [default: 1024x1024]
-    #[arg(long, value_name = "WxH", value_parser = size)]
+    #[arg(long, value_name = "WxH", value_parser = values::pixels)]
     size: Option<(u32, u32)>,
     /// The colour of live cells, as #rrggbb [default: the rule's colours, or black]
     #[arg(long, value_name = "COLOR", value_parser = color)]
@@ -68,10 +66,10 @@ pub struct Args {
     #[arg(long, value_name = "N", value_parser = values::count, help_heading = "Animation")]
     from: Option<BigUint>,
     /// Generations between frames [default: 1, or for a long range what makes 100 frames]
-    #[arg(long, value_name = "N", value_parser = positive, help_heading = "Animation")]
+    #[arg(long, value_name = "N", value_parser = values::positive, help_heading = "Animation")]
     step: Option<BigUint>,
     /// Frames a second, up to 50 [default: 10]
-    #[arg(long, value_name = "N", value_parser = rate, help_heading = "Animation")]
+    #[arg(long, value_name = "N", value_parser = values::rate, help_heading = "Animation")]
     fps: Option<f64>,
     #[command(flatten)]
     input: Input,
@@ -80,26 +78,20 @@ pub struct Args {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-enum Format {
+enum ImageFormat {
     Png,
     Svg,
     Gif,
 }
 
-#[derive(Clone)]
-enum Scale {
-    PixelsPerCell(u32),
-    CellsPerPixel(BigUint),
-}
-
 /// The generations to draw.
-struct Schedule {
+struct FrameRange {
     first: BigUint,
     step: BigUint,
     frames: u32,
 }
 
-impl Schedule {
+impl FrameRange {
     fn generation(&self, frame: u32) -> BigUint {
         &self.first + &self.step * frame
     }
@@ -122,22 +114,22 @@ impl Args {
 pub fn execute(args: Args) -> Result<Status> {
     let format = args.format()?;
     let file = args.input.load(&args.pattern)?;
-    let mut schedule = args.schedule(format, &file.generation)?;
+    let mut range = args.range(format, &file.generation)?;
     let picture = args.picture();
     if args.region.is_some() {
         // A picture that is too large is refused before the run and not after it.
         picture.layout(std::slice::from_ref(&file.pattern))?;
     }
 
-    let bar = Bar::new(file.generation.clone(), Some(schedule.generation(schedule.frames - 1)));
-    let deadline = args.limits.time_limit.into_iter().fold(Budget::new(), Budget::time_limit);
-    let mut runner = args.limits.runner(&file.pattern).on_progress(|progress| bar.update(progress));
+    let bar = Bar::new(file.generation.clone(), Some(range.generation(range.frames - 1)));
+    let budget = args.limits.budget();
+    let mut runner = Runner::new(&file.pattern).engine(args.limits.engine).budget(&bar.watch(budget.clone()));
     let (mut frames, mut stop) = (Vec::new(), Stop::Done);
-    while stop == Stop::Done && frames.len() < schedule.frames as usize {
-        stop = runner.advance(schedule.generation(frames.len() as u32) - &file.generation - runner.generations())?;
+    while stop == Stop::Done && frames.len() < range.frames as usize {
+        stop = runner.advance(range.generation(frames.len() as u32) - &file.generation - runner.generations())?;
         if frames.is_empty() {
             // After an early stop, the picture is of the last generation that was completed.
-            schedule.first = &file.generation + runner.generations();
+            range.first = &file.generation + runner.generations();
         }
         if stop == Stop::Done || frames.is_empty() {
             frames.push(runner.pattern().clone());
@@ -149,20 +141,18 @@ pub fn execute(args: Args) -> Result<Status> {
     let mut periods = None;
     if args.period_map {
         bar.message("looking for periods");
-        let budget = deadline.clone().cancel_token(interrupt::token());
-        let control = Control::new().engine(args.limits.engine()).budget(budget);
         periods = Some(match stop {
-            Stop::Done => period_map(&frames[0], &control)?,
+            Stop::Done => period_map(&frames[0], &args.limits.control(budget.clone()))?,
             _ => return Ok(unwritten(stop)),
         });
     }
 
     bar.message("drawing");
-    let budget = match (stop, deadline.time_left()) {
+    let budget = match (stop, budget.time_left()) {
         // An interruption that has stopped the run is not also one of the drawing.
         (Stop::Cancelled, _) => Budget::new().time_limit(GRACE),
-        (_, Some(left)) => Budget::new().cancel_token(interrupt::token()).time_limit(left.saturating_add(GRACE)),
-        (_, None) => Budget::new().cancel_token(interrupt::token()),
+        (_, Some(left)) => interrupt::budget().time_limit(left.saturating_add(GRACE)),
+        (_, None) => interrupt::budget(),
     };
     let drawing = args.draw(&picture.budget(budget), format, &frames, periods.as_deref());
     bar.clear();
@@ -180,74 +170,74 @@ pub fn execute(args: Args) -> Result<Status> {
         return Err(Failure { status: Status::Stopped, message });
     }
     let Drawing { bytes, layout, frames, .. } = drawing?;
-    schedule.frames = frames as u32;
+    range.frames = frames as u32;
     destination::write_bytes(&args.out, &bytes)?;
     if !destination::is_stdout(&args.out) {
-        output::line(format_args!(
+        stdio::line(format_args!(
             "{}: {}",
-            output::printable(&args.out.to_string_lossy()),
-            describe(&schedule, &layout)
+            hashlife_io::printable(&args.out.to_string_lossy()),
+            describe(&range, &layout)
         ))?;
         for (period, cells) in periods.iter().flatten() {
             let (count, plural) = (cells.population(), if cells.population() == 1u8.into() { "" } else { "s" });
-            output::line(format_args!("period {}: {} cell{plural}", grouped(period), grouped(&count)))?;
+            stdio::line(format_args!("period {}: {} cell{plural}", grouped(period), grouped(&count)))?;
         }
     }
     if stop != Stop::Done {
-        let last = grouped(&schedule.generation(schedule.frames - 1));
-        output::note(format_args!("stopped early ({}), so the picture ends at generation {last}", stop.name()));
+        let last = grouped(&range.generation(range.frames - 1));
+        stdio::note(format_args!("stopped early ({}), so the picture ends at generation {last}", stop.name()));
     }
     Ok(stop.into())
 }
 
 fn unwritten(stop: Stop) -> Status {
-    output::note(format_args!("stopped ({}) before the picture was drawn, so no file was written", stop.name()));
+    stdio::note(format_args!("stopped ({}) before the picture was drawn, so no file was written", stop.name()));
     stop.into()
 }
 
 impl Args {
     /// The format, once it is known that the flags suit it and that it can be written.
-    fn format(&self) -> Result<Format> {
-        let by_name = || Format::from_str(self.out.extension()?.to_str()?, true).ok();
+    fn format(&self) -> Result<ImageFormat> {
+        let by_name = || ImageFormat::from_str(self.out.extension()?.to_str()?, true).ok();
         let Some(format) = self.format.or_else(by_name) else {
             let out = self.out.display();
             return Err(Failure::usage(format_args!("{out}: name a .png, .svg or .gif file, or give --format")));
         };
-        if format == Format::Gif && self.period_map {
+        if format == ImageFormat::Gif && self.period_map {
             return Err(Failure::usage("--period-map makes one picture, which needs a .png or .svg file"));
         }
-        if format != Format::Gif && (self.from.is_some() || self.step.is_some() || self.fps.is_some()) {
+        if format != ImageFormat::Gif && (self.from.is_some() || self.step.is_some() || self.fps.is_some()) {
             return Err(Failure::usage("--from, --step and --fps are for an animation, which needs a .gif file"));
         }
         if !destination::is_stdout(&self.out) {
             destination::check_writable(&self.out)?;
-        } else if format != Format::Svg && io::stdout().is_terminal() {
+        } else if format != ImageFormat::Svg && io::stdout().is_terminal() {
             return Err(Failure::usage("standard output is a terminal; redirect it, or name a file"));
         }
         Ok(format)
     }
 
-    fn schedule(&self, format: Format, start: &BigUint) -> Result<Schedule> {
-        if format != Format::Gif {
+    fn range(&self, format: ImageFormat, start: &BigUint) -> Result<FrameRange> {
+        if format != ImageFormat::Gif {
             let first = start + self.target.distance(start)?.unwrap_or_default();
-            return Ok(Schedule { first, step: BigUint::ZERO, frames: 1 });
+            return Ok(FrameRange { first, step: BigUint::ZERO, frames: 1 });
         }
-        let first = start + Target { gens: None, to: self.from.clone() }.distance(start)?.unwrap_or_default();
+        let first = start + generations_between(start, self.from.as_ref().unwrap_or(start))?;
         if self.from.is_some() && self.target.to.as_ref().is_some_and(|last| *last < first) {
             return Err(Failure::usage("--to comes before --from"));
         }
         let Some(length) = self.target.distance(&first)? else {
-            return Ok(Schedule { first, step: self.step.clone().unwrap_or(1u32.into()), frames: USUAL_FRAMES });
+            return Ok(FrameRange { first, step: self.step.clone().unwrap_or(1u32.into()), frames: USUAL_FRAMES });
         };
         let usual_step = || if length < MOST_UNASKED_FRAMES.into() { 1u32.into() } else { &length / USUAL_FRAMES };
         let step = self.step.clone().unwrap_or_else(usual_step);
         let frames = length / &step + 1u32;
         match u32::try_from(&frames) {
-            Ok(frames) if frames <= MOST_FRAMES => Ok(Schedule { first, step, frames }),
+            Ok(frames) if frames <= MOST_FRAMES => Ok(FrameRange { first, step, frames }),
             _ => Err(Failure::usage(format_args!(
                 "that is {} frames, and the most is {}; give a larger --step",
                 grouped(&frames),
-                grouped(&BigUint::from(MOST_FRAMES))
+                grouped(&MOST_FRAMES)
             ))),
         }
     }
@@ -259,8 +249,8 @@ impl Args {
         picture = self.foreground.into_iter().fold(picture, Picture::foreground);
         picture = self.background.into_iter().fold(picture, Picture::background);
         match (&self.scale, self.size) {
-            (Some(Scale::PixelsPerCell(side)), _) => picture.pixels_per_cell(*side),
-            (Some(Scale::CellsPerPixel(side)), _) => picture.cells_per_pixel(side.clone()),
+            (Some((1, cells)), _) => picture.cells_per_pixel(cells.clone()),
+            (Some((pixels, _)), _) => picture.pixels_per_cell(*pixels),
             (None, Some((width, height))) => picture.fit(width, height),
             (None, None) => picture,
         }
@@ -269,16 +259,16 @@ impl Args {
     fn draw(
         &self,
         picture: &Picture,
-        format: Format,
+        format: ImageFormat,
         frames: &[Pattern],
         periods: Option<&[(u64, Pattern)]>,
     ) -> hashlife_view::Result<Drawing> {
         let bytes = match (format, periods) {
-            (Format::Png, None) => picture.to_png(&frames[0])?,
-            (Format::Svg, None) => picture.to_svg(&frames[0])?.into_bytes(),
-            (Format::Png, Some(periods)) => picture.period_map_png(periods)?,
-            (Format::Svg, Some(periods)) => picture.period_map_svg(periods)?.into_bytes(),
-            (Format::Gif, _) => {
+            (ImageFormat::Png, None) => picture.to_png(&frames[0])?,
+            (ImageFormat::Svg, None) => picture.to_svg(&frames[0])?.into_bytes(),
+            (ImageFormat::Png, Some(periods)) => picture.period_map_png(periods)?,
+            (ImageFormat::Svg, Some(periods)) => picture.period_map_svg(periods)?.into_bytes(),
+            (ImageFormat::Gif, _) => {
                 let Animation { gif, layout, frames, limit, .. } = picture.animate(frames, self.fps.unwrap_or(10.0))?;
                 let stop = limit.and_then(|limit| limit.stop()).unwrap_or(Stop::Done);
                 return Ok(Drawing { bytes: gif, layout, frames, stop });
@@ -290,9 +280,9 @@ impl Args {
     }
 }
 
-fn describe(schedule: &Schedule, layout: &Layout) -> String {
-    let (first, last) = (grouped(&schedule.first), grouped(&schedule.generation(schedule.frames - 1)));
-    let when = match schedule.frames {
+fn describe(range: &FrameRange, layout: &Layout) -> String {
+    let (first, last) = (grouped(&range.first), grouped(&range.generation(range.frames - 1)));
+    let when = match range.frames {
         1 => format!("generation {first}"),
         frames => format!("{frames} frames of generations {first} to {last}"),
     };
@@ -301,30 +291,13 @@ fn describe(schedule: &Schedule, layout: &Layout) -> String {
     format!("{when}, {width}x{height} pixels, scale {pixels_per_cell}:{cells}, top left ({x}, {y})")
 }
 
-pub(super) fn positive(text: &str) -> Result<BigUint, String> {
-    Some(values::count(text)?).filter(|count| *count > BigUint::ZERO).ok_or_else(|| "expected 1 or more".to_owned())
-}
-
-pub(super) fn rate(text: &str) -> Result<f64, String> {
-    text.parse()
-        .ok()
-        .filter(|&rate: &f64| rate > 0.0 && rate.is_finite())
-        .ok_or_else(|| "expected a number above 0".to_owned())
-}
-
-fn scale(text: &str) -> Result<Scale, String> {
+/// Pixels to cells, of which one is 1.
+fn scale(text: &str) -> Result<(u32, BigUint), String> {
     let (pixels, cells) = text.split_once([':', '/']).unwrap_or((text, "1"));
-    match (positive(pixels).ok().and_then(|pixels| u32::try_from(pixels).ok()), positive(cells)) {
-        (Some(1), Ok(cells)) => Ok(Scale::CellsPerPixel(cells)),
-        (Some(pixels), Ok(cells)) if cells == 1u32.into() => Ok(Scale::PixelsPerCell(pixels)),
+    match (values::positive(pixels).ok().and_then(|pixels| u32::try_from(pixels).ok()), values::positive(cells)) {
+        (Some(pixels), Ok(cells)) if pixels == 1 || cells == 1u32.into() => Ok((pixels, cells)),
         _ => Err("expected whole pixels a cell, such as 8, or cells a pixel, such as 1:64".to_owned()),
     }
-}
-
-pub(super) fn size(text: &str) -> Result<(u32, u32), String> {
-    let (width, height) = text.split_once(['x', 'X', ',']).unwrap_or((text, text));
-    let side = |text: &str| text.trim().parse().ok().filter(|&side| side > 0);
-    side(width).zip(side(height)).ok_or_else(|| "expected pixels, such as 800x600 or 800".to_owned())
 }
 
 fn color(text: &str) -> Result<[u8; 3], String> {

@@ -6,11 +6,13 @@ use std::path::Path;
 
 use clap::ValueHint;
 use hashlife_io::PatternFile;
+use hashlife_view::numbers::grouped;
 use hashlife_view::page::{MemoryShares, Server, Session};
 
-use crate::options::{self, Input};
-use crate::status::{Failure, Result, Status};
-use crate::{destination, interrupt, memory, numbers, output};
+use crate::arguments;
+use crate::arguments::Input;
+use crate::output::destination;
+use crate::process::{Failure, Result, Status, interrupt, memory, stdio};
 
 const RECOVERED: &str = "hashlife-recovered";
 /// Larger patterns are recovered as macrocell files, which do not list their cells.
@@ -43,7 +45,7 @@ pub fn execute(Args { pattern, port, no_open, mut input }: Args) -> Result<Statu
     let reader = input.reader()?.memory_limit(shares.universe());
     let path = pattern.as_deref().map(Path::new).filter(|path| path.is_file());
     let mut file = match &pattern {
-        Some(pattern) => options::load(&reader, pattern)?,
+        Some(pattern) => arguments::load(&reader, pattern)?,
         None => reader.read_text("x = 0, y = 0\n!")?,
     };
     file.metadata.name = file.metadata.name.or(path.and_then(|path| Some(path.file_name()?.to_string_lossy().into())));
@@ -53,13 +55,13 @@ pub fn execute(Args { pattern, port, no_open, mut input }: Args) -> Result<Statu
     let session = Session::start(file, input.reader()?, shares)?;
 
     let budget = interrupt::budget();
-    output::line(server.url())?;
+    stdio::line(server.url())?;
     if env::var_os("SSH_CONNECTION").is_some() && env::var_os("DISPLAY").is_none() {
-        output::note(format_args!("to reach it from your own machine: ssh -L {0}:127.0.0.1:{0} HOST", server.port()));
+        stdio::note(format_args!("to reach it from your own machine: ssh -L {0}:127.0.0.1:{0} HOST", server.port()));
     } else if !no_open && let Err(error) = open::that_detached(server.ticket()?) {
-        output::warning(format_args!("cannot start a browser ({error}); open the URL in one"));
+        stdio::warning(format_args!("cannot start a browser ({error}); open the URL in one"));
     }
-    output::note("press Ctrl-C to stop");
+    stdio::note("press Ctrl-C to stop");
 
     let served = server.serve(&session, &budget);
     let recovered = Vec::from_iter(session.close().iter().map(recover));
@@ -76,7 +78,7 @@ fn recover(file: &PatternFile) -> Result<()> {
     let folders = [env::current_dir().ok(), env::home_dir()];
     let path = folders.iter().flatten().find_map(|folder| write(folder).ok());
     let path = path.map_or_else(|| write(&env::temp_dir()), Ok).map_err(|failure| failure.context("edits are lost"))?;
-    let generation = numbers::grouped(&file.generation);
-    output::note(format_args!("the unsaved edits, at generation {generation}, are in {}", path.display()));
+    let generation = grouped(&file.generation);
+    stdio::note(format_args!("the unsaved edits, at generation {generation}, are in {}", path.display()));
     Ok(())
 }

@@ -9,10 +9,9 @@ use hashlife_analysis::{Finding, Sample};
 use hashlife_core::Budget;
 use hashlife_view::{Axes, Chart, Quantity};
 
-use crate::commands::render::size;
-use crate::options::one_of;
-use crate::status::{Failure, Result, Status};
-use crate::{destination, output};
+use crate::arguments::{one_of, values};
+use crate::output::destination;
+use crate::process::{Failure, Result, Status, stdio};
 
 const TEXT_SIZE: (usize, usize) = (78, 20);
 
@@ -42,7 +41,7 @@ pub struct Args {
     #[arg(long, value_name = "TEXT", help_heading = "Chart")]
     label: Vec<String>,
     /// The file's size in pixels [default: 1440x880, and the legend]
-    #[arg(long, value_name = "WxH", value_parser = size, requires = "plot", help_heading = "Chart")]
+    #[arg(long, value_name = "WxH", value_parser = values::pixels, requires = "plot", help_heading = "Chart")]
     size: Option<(u32, u32)>,
     /// Leave the law's or the estimate's curve out of the file
     #[arg(long, help_heading = "Chart")]
@@ -118,8 +117,8 @@ impl Plot<'_> {
         if self.args.no_chart {
             return Ok(());
         }
-        let color = io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
-        output::print(format_args!("\n{}", self.chart.to_text(TEXT_SIZE.0, TEXT_SIZE.1, color)))
+        let color = io::stdout().is_terminal() && stdio::allows_color();
+        stdio::print(format_args!("\n{}", self.chart.to_text(TEXT_SIZE.0, TEXT_SIZE.1, color)))
     }
 }
 

@@ -8,15 +8,16 @@ use hashlife_analysis::{Finding, Sample};
 use hashlife_core::{BigUint, Rule, Stop};
 use serde_json::json;
 
-use crate::numbers::{grouped, short};
-use crate::output::printable;
-use crate::status::{Failure, Result};
+use crate::output::{csv_text, destination};
+use crate::process::{Failure, Result, stdio};
+use hashlife_io::printable;
+use hashlife_view::numbers::{grouped, short};
 
 /// A table's numbers are exact up to a generation of this many bits.
 const EXACT_BITS: u64 = 64;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Form {
+pub enum SampleFormat {
     Table,
     Csv,
     Json,
@@ -25,7 +26,7 @@ pub enum Form {
 /// Buffered, because samples can come by the million. The progress hook flushes it, so none waits for a slow one.
 #[derive(Clone)]
 pub struct Sink {
-    form: Form,
+    form: SampleFormat,
     name: String,
     out: Arc<Mutex<BufWriter<Box<dyn Write + Send>>>>,
 }
@@ -41,15 +42,15 @@ pub struct Heading<'a> {
 }
 
 impl Sink {
-    pub fn stdout(form: Form) -> Self {
-        Self::new(form, "standard output".to_owned(), Box::new(crate::output::Stdout))
+    pub fn stdout(form: SampleFormat) -> Self {
+        Self::new(form, "standard output".to_owned(), Box::new(stdio::Stdout))
     }
 
     pub fn csv(path: &Path) -> Result<Self> {
-        Ok(Self::new(Form::Csv, path.display().to_string(), crate::destination::stream(path)?))
+        Ok(Self::new(SampleFormat::Csv, path.display().to_string(), destination::stream(path)?))
     }
 
-    fn new(form: Form, name: String, out: Box<dyn Write + Send>) -> Self {
+    fn new(form: SampleFormat, name: String, out: Box<dyn Write + Send>) -> Self {
         Self { form, name, out: Arc::new(Mutex::new(BufWriter::with_capacity(1 << 16, out))) }
     }
 
@@ -71,7 +72,7 @@ impl Sink {
 
     pub fn begin(&self, heading: &Heading<'_>, is_first: bool) -> Result<()> {
         self.write(|out| match self.form {
-            Form::Csv if is_first => {
+            SampleFormat::Csv if is_first => {
                 let states: String = (1..=heading.states).map(|state| format!(",state_{state}")).collect();
                 writeln!(
                     out,
@@ -79,12 +80,12 @@ impl Sink {
                     heading.label.map_or("", |_| ",pattern")
                 )
             }
-            Form::Csv => Ok(()),
-            Form::Json => {
+            SampleFormat::Csv => Ok(()),
+            SampleFormat::Json => {
                 let label = heading.label.map_or(String::new(), |label| format!("\"pattern\":{},", json!(label)));
                 write!(out, "{{{label}\"rule\":{},\"samples\":[", json!(heading.rule.to_string()))
             }
-            Form::Table => {
+            SampleFormat::Table => {
                 if let Some(label) = heading.label {
                     writeln!(out, "{}{}", if is_first { "" } else { "\n" }, printable(label))?;
                 }
@@ -101,7 +102,7 @@ impl Sink {
     pub fn sample(&self, heading: &Heading<'_>, sample: &Sample, is_first: bool) -> Result<()> {
         let states = sample.states.iter().chain(std::iter::repeat(&BigUint::ZERO)).take(heading.states);
         self.write(|out| match self.form {
-            Form::Csv => {
+            SampleFormat::Csv => {
                 write!(out, "{},{},", Quick(&sample.generation), Quick(&sample.population))?;
                 match &sample.bounds {
                     Some(rect) => write!(
@@ -118,11 +119,11 @@ impl Sink {
                 heading.label.iter().try_for_each(|label| write!(out, ",{}", csv_text(label)))?;
                 writeln!(out)
             }
-            Form::Json => {
+            SampleFormat::Json => {
                 out.write_all(if is_first { b"" } else { b"," })?;
                 Ok(serde_json::to_writer(out, sample)?)
             }
-            Form::Table => {
+            SampleFormat::Table => {
                 let size = sample.bounds.as_ref().map_or([&BigUint::ZERO; 2], |rect| [rect.width(), rect.height()]);
                 let numbers = [&sample.generation, &sample.population].into_iter().chain(size).chain(states);
                 let is_exact = heading.last.bits() <= EXACT_BITS;
@@ -132,7 +133,7 @@ impl Sink {
     }
 
     pub fn end(&self, finding: Option<&Finding>, stop: Stop) -> Result<()> {
-        if self.form == Form::Json {
+        if self.form == SampleFormat::Json {
             let (law, estimate) =
                 (finding.and_then(|found| found.law.as_ref()), finding.and_then(|found| found.estimate.as_ref()));
             self.write(|out| {
@@ -157,13 +158,6 @@ fn table_row(out: &mut impl Write, heading: &Heading<'_>, cells: impl Iterator<I
         write!(out, "{}{cell:>width$}", if column == 0 { "" } else { "  " })?;
     }
     writeln!(out)
-}
-
-/// Text as one CSV field that a spreadsheet will not take for a formula.
-pub fn csv_text(text: &str) -> String {
-    let guard = if text.starts_with(['=', '+', '-', '@', '\t']) { "'" } else { "" };
-    let text = format!("{guard}{}", printable(text));
-    if text.contains([',', '"']) { format!("\"{}\"", text.replace('"', "\"\"")) } else { text }
 }
 
 /// Prints a big integer that fits in a machine word without allocating.

@@ -11,17 +11,18 @@ use std::path::{Path, PathBuf};
 use std::{env, error};
 
 use clap::{Args, Command, FromArgMatches};
+use etcetera::BaseStrategy;
 use hashlife_view::player::{Keys, Theme};
 use toml::Spanned;
 use toml::de::{DeString, DeTable, DeValue};
 
 use super::options::Options;
-use crate::status::{Failure, Result};
+use crate::process::{Failure, Result};
 
 const LARGEST_FILE: u64 = 1 << 20;
 const THEME_KEYS: [&str; 5] = ["base", "alive", "dead", "alive-color", "dead-color"];
 
-type Key<'a> = Spanned<DeString<'a>>;
+type TomlKey<'a> = Spanned<DeString<'a>>;
 
 pub struct Config {
     pub pattern: Option<OsString>,
@@ -38,14 +39,15 @@ impl Config {
             Some(path) => read(path).map_err(|error| Failure::new(error).context(path.display()))?,
             None => String::new(),
         };
-        Source { path: &path.unwrap_or_default(), text: &text }.parse()
+        ConfigFile { path: &path.unwrap_or_default(), text: &text }.parse()
     }
 }
 
 fn usual_path() -> Option<PathBuf> {
-    let variable = |name| env::var_os(name).map(PathBuf::from).filter(|folder| folder.is_absolute());
-    let of_system = || if cfg!(windows) { variable("APPDATA") } else { Some(env::home_dir()?.join(".config")) };
-    Some(variable("XDG_CONFIG_HOME").or_else(of_system)?.join("hashlife").join("config.toml"))
+    // Windows has no XDG folders of its own, but the variable counts there too.
+    let named = env::var_os("XDG_CONFIG_HOME").map(PathBuf::from).filter(|folder| folder.is_absolute());
+    let folder = named.or_else(|| Some(etcetera::choose_base_strategy().ok()?.config_dir()))?;
+    Some(folder.join("hashlife").join("config.toml"))
 }
 
 fn read(path: &Path) -> io::Result<String> {
@@ -60,12 +62,12 @@ fn read(path: &Path) -> io::Result<String> {
 }
 
 /// The file's name and text, for errors that say where.
-struct Source<'a> {
+struct ConfigFile<'a> {
     path: &'a Path,
     text: &'a str,
 }
 
-impl Source<'_> {
+impl ConfigFile<'_> {
     fn parse(&self) -> Result<Config> {
         let table =
             DeTable::parse(self.text).map_err(|error| self.error(error.span().unwrap_or(0..0), error.message()))?;
@@ -107,7 +109,7 @@ impl Source<'_> {
     }
 
     /// An option as words of a command line, which `flags` accepts.
-    fn flag(&self, flags: &mut Command, key: &Key, name: &str, value: &DeValue) -> Result<Vec<String>> {
+    fn flag(&self, flags: &mut Command, key: &TomlKey, name: &str, value: &DeValue) -> Result<Vec<String>> {
         if !flags.get_arguments().any(|flag| flag.get_long() == Some(name)) {
             let known = flags.get_arguments().filter_map(|flag| flag.get_long());
             return Err(self.unknown(key, ["pattern"].into_iter().chain(known).chain(["themes", "keys"])));
@@ -123,7 +125,7 @@ impl Source<'_> {
         Ok(words)
     }
 
-    fn theme(&self, name: &Key, fields: &DeTable) -> Result<Theme> {
+    fn theme(&self, name: &TomlKey, fields: &DeTable) -> Result<Theme> {
         let mut values: [Option<String>; THEME_KEYS.len()] = Default::default();
         for (key, value) in fields {
             let spelling = key.get_ref().replace('_', "-").replace("colour", "color");
@@ -149,7 +151,7 @@ impl Source<'_> {
         in_home.unwrap_or_else(|| self.path.with_file_name("").join(path))
     }
 
-    fn scalar(&self, key: &Key, value: &DeValue) -> Result<String> {
+    fn scalar(&self, key: &TomlKey, value: &DeValue) -> Result<String> {
         match value {
             DeValue::String(text) => Ok(text.to_string()),
             DeValue::Integer(n) => {
@@ -161,18 +163,18 @@ impl Source<'_> {
         }
     }
 
-    fn list(&self, key: &Key, value: &DeValue) -> Result<Vec<String>> {
+    fn list(&self, key: &TomlKey, value: &DeValue) -> Result<Vec<String>> {
         match value {
             DeValue::Array(items) => items.iter().map(|item| self.scalar(key, item.get_ref())).collect(),
             _ => Ok(vec![self.scalar(key, value)?]),
         }
     }
 
-    fn table<'v, 't>(&self, key: &Key, value: &'v DeValue<'t>) -> Result<&'v DeTable<'t>> {
+    fn table<'v, 't>(&self, key: &TomlKey, value: &'v DeValue<'t>) -> Result<&'v DeTable<'t>> {
         value.as_table().ok_or_else(|| self.error(key.span(), format_args!("`{}` must be a table", key.get_ref())))
     }
 
-    fn unknown<'k>(&self, key: &Key, known: impl IntoIterator<Item = &'k str>) -> Failure {
+    fn unknown<'k>(&self, key: &TomlKey, known: impl IntoIterator<Item = &'k str>) -> Failure {
         let known = Vec::from_iter(known).join(", ");
         self.error(key.span(), format_args!("unknown key `{}`; the keys are {known}", key.get_ref()))
     }

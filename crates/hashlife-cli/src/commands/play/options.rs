@@ -4,9 +4,7 @@ use clap::{ValueEnum, value_parser};
 use hashlife_core::{BigInt, BigUint};
 use hashlife_view::player::StopOn;
 
-use crate::commands::render::{positive, rate};
-use crate::options::{Input, Resources, one_of};
-use crate::values;
+use crate::arguments::{Input, Resources, one_of, values};
 
 const STOPS: [(&str, StopOn); 3] = [("still", StopOn::Still), ("cycle", StopOn::Cycle), ("never", StopOn::Never)];
 const BOARD: &str = "Random board";
@@ -15,13 +13,13 @@ const BOARD: &str = "Random board";
 #[command(about = None, long_about = None)]
 pub struct Options {
     /// Steps a second [default: 25]
-    #[arg(short, long, value_name = "N", value_parser = rate, allow_negative_numbers = true)]
+    #[arg(short, long, value_name = "N", value_parser = values::rate, allow_negative_numbers = true)]
     pub fps: Option<f64>,
     /// End after N steps; any negative number means never [default: -1]
     #[arg(short, long, value_name = "N", value_parser = values::integer, allow_negative_numbers = true)]
     pub iterations: Option<BigInt>,
     /// Generations a step, such as 30 or 2^10 [default: 1]
-    #[arg(long, value_name = "N", value_parser = positive)]
+    #[arg(long, value_name = "N", value_parser = values::positive)]
     pub step: Option<BigUint>,
     /// Make a step only when Enter is pressed; --manual=false overrides the config file
     #[arg(short, long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
@@ -56,13 +54,13 @@ pub struct Options {
     pub seed: Option<u64>,
     /// What lies beyond the board [default: dead]
     #[arg(long, help_heading = BOARD)]
-    pub edges: Option<Edges>,
+    pub edges: Option<BoardEdges>,
     #[command(flatten)]
     pub input: Input,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-pub enum Edges {
+pub enum BoardEdges {
     /// Cells that are always dead
     Dead,
     /// The opposite edge, which makes a torus

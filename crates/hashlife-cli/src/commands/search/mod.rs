@@ -13,14 +13,14 @@ use hashlife_analysis::search::{Database, Search, Settings, SoupSymmetry, Source
 use hashlife_analysis::{Control, Error};
 use hashlife_core::{BigUint, Budget, Stop, Universe};
 use hashlife_io::PatternFile;
+use hashlife_view::report::named_code;
 
-use crate::destination::{Destination, check_writable, write_bytes};
-use crate::files::{Files, Role};
-use crate::numbers::{grouped, seconds};
-use crate::options::{Input, Limits};
-use crate::progress::Bar;
-use crate::status::{Failure, Result, Status};
-use crate::{findings, interrupt, output, values};
+use crate::arguments::{Input, Limits, values};
+use crate::output::destination::{check_writable, write_bytes};
+use crate::output::{Bar, Destination};
+use crate::process::units::seconds;
+use crate::process::{Failure, Files, Result, Role, Status, stdio};
+use hashlife_view::numbers::grouped;
 use report::{csv, describe};
 use source::Job;
 
@@ -120,9 +120,8 @@ pub fn execute(args: Args) -> Result<Status> {
     }
 
     args.csv.iter().filter(|_| !csv_to_stdout).try_for_each(|path| check_writable(path))?;
-    let budget =
-        args.limits.time_limit.into_iter().fold(Budget::new().cancel_token(interrupt::token()), Budget::time_limit);
-    let control = args.limits.control().budget(budget.clone());
+    let budget = args.limits.budget();
+    let control = args.limits.control(budget.clone());
     let others = args.merge.iter().map(|path| open(path, None, &control)).collect::<Result<Vec<_>>>()?;
     let (mut database, job) = args.database(others.first(), &budget, &control)?;
     if let Some(wanted) = &args.export {
@@ -132,16 +131,16 @@ pub fn execute(args: Args) -> Result<Status> {
 
     let report = database.report().map_err(failure)?;
     match &args.csv {
-        Some(_) if csv_to_stdout => output::print(csv(&report))?,
+        Some(_) if csv_to_stdout => stdio::print(csv(&report))?,
         Some(path) => write_bytes(path, csv(&report).as_bytes())?,
         None => {}
     }
     if args.json {
         let mut fields = serde_json::to_value(&report)?;
         fields["stop"] = stop.name().into();
-        output::json(&fields)?;
+        stdio::json(&fields)?;
     } else if !csv_to_stdout {
-        output::print(describe(&report, stop))?;
+        stdio::print(describe(&report, stop))?;
     }
     Ok(stop.into())
 }
@@ -229,7 +228,7 @@ fn search(
         for (code, id) in
             commit.discoveries.iter().filter(|find| is_told && bar.is_visible() && !find.0.starts_with("xs"))
         {
-            bar.suspend(|| output::note(format_args!("found {} in soup {id}", findings::object(code, &rule))));
+            bar.suspend(|| stdio::note(format_args!("found {} in soup {id}", named_code(code, &rule))));
         }
     });
     let mut outcome = Ok(Stop::Done);
@@ -243,7 +242,7 @@ fn search(
     };
     bar.clear();
     if done.get() > 0 && !args.json {
-        output::note(format_args!(
+        stdio::note(format_args!(
             "searched {} {noun} in {}, {} a second",
             grouped(&done.get()),
             seconds(began.elapsed()),
@@ -252,7 +251,7 @@ fn search(
     }
     match outcome {
         Err(error @ Error::SoupTooLarge { .. }) => {
-            output::warning(format_args!("{error}; raise --memory"));
+            stdio::warning(format_args!("{error}; raise --memory"));
             Ok(Stop::MemoryLimit)
         }
         _ => outcome.map_err(failure),

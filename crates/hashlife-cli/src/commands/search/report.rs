@@ -5,10 +5,10 @@ use std::fmt::Write as _;
 use hashlife_analysis::search::{Motion, Report, Source};
 use hashlife_core::Stop;
 
-use crate::commands::growth::csv_text;
-use crate::numbers::grouped;
-use crate::report::Table;
-use crate::{findings, output};
+use crate::output::csv_text;
+use hashlife_io::printable;
+use hashlife_view::numbers::grouped;
+use hashlife_view::report::{Table, named_code};
 
 pub fn csv(report: &Report) -> String {
     let mut text = "apgcode,name,count,frequency,sample\n".to_owned();
@@ -37,15 +37,9 @@ pub fn describe(report: &Report, stop: Stop) -> String {
         _ => table.push("patterns", count),
     }
     table.push("objects", grouped(&report.census.total()));
-    for (row, entry) in report.longest.iter().enumerate() {
-        table.push(
-            if row == 0 { "longest-lived" } else { "" },
-            format_args!("{:>7}  {}", grouped(&entry.lifespan), entry.soup),
-        );
-    }
-    if stop != Stop::Done {
-        table.push("stop", stop.name());
-    }
+    let longest = report.longest.iter().map(|entry| format!("{:>7}  {}", grouped(&entry.lifespan), entry.soup));
+    table.list("longest-lived", longest);
+    table.stop(stop);
     let mut text = table.to_string();
     // The same code in two rules may be two objects, so the census of many rules says little.
     if let (Some(spaceships), Some(oscillators)) = (&report.spaceships, &report.oscillators) {
@@ -58,10 +52,10 @@ pub fn describe(report: &Report, stop: Stop) -> String {
     let samples = widest(&|object| object.samples.first().map_or(0, |id| id.chars().count())).max("sample".len());
     let _ = writeln!(text, "\n{:>counts$}  {:>9}  {:samples$}  object", "count", "share", "sample");
     for object in &report.objects {
-        let (count, name) = (grouped(&object.count), findings::object(&object.apgcode, &settings.rule));
+        let (count, name) = (grouped(&object.count), named_code(&object.apgcode, &settings.rule));
         let sample = object.samples.first().map_or("", String::as_str);
         let row = format!("{count:>counts$}  {:>8.4}%  {sample:samples$}  {name}", 100.0 * object.frequency);
-        let _ = writeln!(text, "{}", output::printable(&row));
+        let _ = writeln!(text, "{}", printable(&row));
     }
     text
 }
@@ -71,7 +65,7 @@ fn motions(kind: &str, motions: &[Motion]) -> String {
     for Motion { period, dx, dy, speed, population, apgcode, rule, soup, .. } in motions {
         let speed = speed.as_ref().map_or(String::new(), |speed| format!("({dx}, {dy}) {speed}"));
         let row = format!("{period:>6}  {speed:28}  {population:>5}  {apgcode}  {rule}  {soup}");
-        let _ = writeln!(text, "{}", output::printable(&row));
+        let _ = writeln!(text, "{}", printable(&row));
     }
     text
 }

@@ -14,8 +14,9 @@ use hashlife_core::{Budget, Pattern, Rule, Stop};
 use hashlife_io::{Batch, BatchEntry, Format, Reader, Writer};
 
 use super::Args;
-use crate::options::{self, STDIN};
-use crate::status::{Failure, Result};
+use crate::arguments;
+use crate::arguments::STDIN;
+use crate::process::{Failure, Result};
 
 const READ_AHEAD: usize = 256;
 const POLL: Duration = Duration::from_millis(50);
@@ -86,7 +87,7 @@ impl Args {
             reader = reader.rule(rule.to_string());
         }
         for name in &self.collide {
-            let pattern = options::load(&reader, name.to_str().map_or(name, |name| name.trim().as_ref()))?.pattern;
+            let pattern = arguments::load(&reader, name.to_str().map_or(name, |name| name.trim().as_ref()))?.pattern;
             reader = reader.universe(pattern.universe());
             ingredients.push(pattern);
         }
@@ -98,7 +99,7 @@ impl Args {
         let Some(input) = &self.patterns else { return Ok(space.soups(self.per_rule.unwrap_or(1))) };
         let (mut reader, mut patterns) = (self.reader()?.rule(space.min().to_string()), Vec::new());
         let Some(entries) = self.entries(input)? else {
-            return Ok(space.patterns(&[options::load(&reader, input)?.pattern])?);
+            return Ok(space.patterns(&[arguments::load(&reader, input)?.pattern])?);
         };
         while let Some(entry) = next(&entries, budget)?.filter(|_| patterns.len() <= MOST_PATTERNS) {
             let pattern = reader.read_entry(&entry)?.pattern;
@@ -115,7 +116,7 @@ impl Args {
         let entries = self.entries(input)?;
         let (rule, first) = match entries.as_ref().map(|entries| next(entries, budget)).transpose()? {
             None => {
-                let pattern = options::load(&reader, input)?.pattern;
+                let pattern = arguments::load(&reader, input)?.pattern;
                 (Some(pattern.universe().rule().clone()), Some(Supplied::new(&pattern)?))
             }
             Some(None) => (None, None),
@@ -147,7 +148,7 @@ impl Args {
             let name = if is_stdin { STDIN.into() } else { path.display().to_string() };
             let invalid = |error: hashlife_io::Error| Error::Invalid(error.to_string());
             let stream: std::io::Result<Box<dyn Read>> = if is_stdin {
-                Ok(Box::new(options::stdin()))
+                Ok(Box::new(arguments::stdin()))
             } else {
                 File::open(&path).map(|file| Box::new(file) as _)
             };

@@ -3,14 +3,14 @@
 //! A reader that has gone, as in `hashlife ... | head`, has all that it wanted. What is written after that is dropped
 //! and is no failure, so a command still finishes its files and ends with the status of its answer.
 
-use std::borrow::Cow;
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use serde_json::Value;
+use hashlife_io::printable;
+use serde::Serialize;
 
-use crate::status::{Failure, Result, Status};
+use super::{Failure, Result, Status};
 
 static IS_CLOSED: AtomicBool = AtomicBool::new(false);
 
@@ -65,8 +65,7 @@ pub fn print(text: impl Display) -> Result<()> {
 
 /// Prints a result that need not be text.
 pub fn print_bytes(bytes: &[u8]) -> Result<()> {
-    let written = Stdout.write_all(bytes).and_then(|()| Stdout.flush());
-    written.map_err(|error| Failure::from(error).context("standard output"))
+    Stdout.write_all(bytes).and_then(|()| Stdout.flush()).map_err(failure)
 }
 
 /// Prints a result and ends its line.
@@ -74,9 +73,20 @@ pub fn line(text: impl Display) -> Result<()> {
     print(format_args!("{text}\n"))
 }
 
-/// Prints a JSON value on one line.
-pub fn json(value: &Value) -> Result<()> {
-    line(value)
+/// Prints JSON on one line. It can be long, so it is not made into one string first.
+pub fn json(value: &impl Serialize) -> Result<()> {
+    let mut out = BufWriter::new(Stdout);
+    let written = serde_json::to_writer(&mut out, value).map_err(io::Error::from);
+    written.and_then(|()| writeln!(out)).and_then(|()| out.flush()).map_err(failure)
+}
+
+fn failure(error: io::Error) -> Failure {
+    Failure::from(error).context("standard output")
+}
+
+/// Whether the user has left colours on.
+pub fn allows_color() -> bool {
+    std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
 }
 
 /// Tells the user something that is not part of the result.
@@ -98,24 +108,4 @@ fn aside(label: &str, text: impl Display) {
     let lines: Vec<_> = text.to_string().lines().map(|line| printable(line).into_owned()).collect();
     // There is nowhere left to report a failure of standard error.
     let _ = io::stderr().write_all(format!("{label}: {}\n", lines.join("\n")).as_bytes());
-}
-
-/// One line of somebody's text, with whatever a terminal would obey written as an escape.
-pub fn printable(text: &str) -> Cow<'_, str> {
-    let reorders = |c| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    let obeyed = |c: char| (c.is_control() && c != '\t') || reorders(c);
-    if !text.contains(obeyed) {
-        return text.into();
-    }
-    text.chars().map(|c| if obeyed(c) { c.escape_default().to_string() } else { c.to_string() }).collect()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn terminal_commands_are_escaped_and_letters_are_not() {
-        assert_eq!(printable("Gosper's \u{1b}[2J\r\u{9b}é"), "Gosper's \\u{1b}[2J\\r\\u{9b}é");
-    }
 }

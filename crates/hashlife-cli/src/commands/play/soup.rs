@@ -2,25 +2,25 @@
 
 use std::hash::{BuildHasher, RandomState};
 
-use hashlife_core::{BigUint, Grid, RowBuilder};
+use hashlife_core::{Grid, RowBuilder};
 use hashlife_io::PatternFile;
 
-use super::options::{Edges, Options};
-use crate::numbers::grouped;
-use crate::options::Input;
-use crate::status::{Failure, Result};
+use super::options::{BoardEdges, Options};
+use crate::arguments::Input;
+use crate::process::{Failure, Result};
+use hashlife_view::numbers::grouped;
 
 const MOST_CELLS: u64 = 1 << 28;
 
-pub struct Board {
+pub struct RandomSoup {
     /// The width and height.
     pub size: [u32; 2],
     pub seed: u64,
     percentage: f64,
-    edges: Option<Edges>,
+    edges: Option<BoardEdges>,
 }
 
-impl Board {
+impl RandomSoup {
     pub fn new(options: &Options) -> Self {
         Self {
             size: [options.xsize.or(options.size).unwrap_or(80), options.ysize.or(options.size).unwrap_or(15)],
@@ -36,16 +36,16 @@ impl Board {
         let [width, height] = self.size;
         let grid = match self.edges {
             None if rule.grid().is_bounded() => Ok(rule.grid()),
-            None | Some(Edges::Dead) => Grid::plane(width, height),
-            Some(Edges::Wrap) => Grid::torus(width, height),
-            Some(Edges::None) => Ok(Grid::default()),
+            None | Some(BoardEdges::Dead) => Grid::plane(width, height),
+            Some(BoardEdges::Wrap) => Grid::torus(width, height),
+            Some(BoardEdges::None) => Ok(Grid::default()),
         };
         let grid = grid.map_err(Failure::usage)?;
         let (columns, rows) = (grid.columns().unwrap_or(0..width.into()), grid.rows().unwrap_or(0..height.into()));
         let [width, height] = [&columns, &rows].map(|side| side.end.abs_diff(side.start));
         let cells = width * height;
         if cells > MOST_CELLS {
-            let [cells, most] = [cells, MOST_CELLS].map(|count| grouped(&BigUint::from(count)));
+            let [cells, most] = [cells, MOST_CELLS].map(|count| grouped(&count));
             return Err(Failure::usage(format_args!(
                 "a random board has at most {most} cells, and this one has {cells}"
             )));

@@ -3,16 +3,15 @@
 use std::ffi::OsString;
 use std::path::Path;
 
+use clap::builder::TypedValueParser;
 use clap::{Arg, ArgAction, ArgMatches, Command, FromArgMatches};
 use hashlife_analysis::{Control, rewind};
 use hashlife_core::{BigInt, BigUint, Pattern, Rect, Symmetry};
 use hashlife_io::{PatternFile, Reader};
 
-use crate::options::{self, one_of};
-use crate::status::Result;
-use crate::{output, values};
-
-use clap::builder::TypedValueParser;
+use crate::arguments;
+use crate::arguments::{one_of, values};
+use crate::process::{Result, stdio};
 
 const ROTATIONS: [(&str, Symmetry); 4] = [
     ("90", Symmetry::Rotate90),
@@ -23,7 +22,7 @@ const ROTATIONS: [(&str, Symmetry); 4] = [
 const FLIPS: [(&str, Symmetry); 2] = [("x", Symmetry::FlipX), ("y", Symmetry::FlipY)];
 
 #[derive(Clone)]
-enum Edit {
+enum EditFlag {
     Crop(Rect),
     Shift(BigInt, BigInt),
     Transform(Symmetry),
@@ -34,7 +33,7 @@ enum Edit {
 }
 
 /// Flags that keep their order among each other, which clap's derived parsers forget.
-pub struct Edits(Vec<(&'static str, Edit)>);
+pub struct Edits(Vec<(&'static str, EditFlag)>);
 
 const NAMES: [&str; 7] = ["crop", "shift", "rotate", "flip", "normalize", "rewind", "paste"];
 
@@ -46,21 +45,21 @@ impl clap::Args for Edits {
         };
         command.args([
             flag("crop", "X,Y,WIDTH,HEIGHT", "Keep only this rectangle")
-                .value_parser(|text: &str| values::rect(text).map(Edit::Crop)),
+                .value_parser(|text: &str| values::rect(text).map(EditFlag::Crop)),
             flag("shift", "DX,DY", "Move right by DX and down by DY")
-                .value_parser(|text: &str| values::point(text).map(|(dx, dy)| Edit::Shift(dx, dy))),
+                .value_parser(|text: &str| values::point(text).map(|(dx, dy)| EditFlag::Shift(dx, dy))),
             flag("rotate", "DEGREES", "Turn clockwise about (0, 0), or the middle of a bounded grid")
-                .value_parser(one_of(&ROTATIONS).map(Edit::Transform)),
+                .value_parser(one_of(&ROTATIONS).map(EditFlag::Transform)),
             flag("flip", "AXIS", "Mirror: x swaps left and right, y swaps top and bottom")
-                .value_parser(one_of(&FLIPS).map(Edit::Transform)),
+                .value_parser(one_of(&FLIPS).map(EditFlag::Transform)),
             flag("normalize", "", "Move the top-left corner to (0, 0)")
                 .num_args(0)
                 .value_names(None::<&str>)
                 .allow_hyphen_values(false)
                 .default_missing_value("")
-                .value_parser(|_: &str| Ok::<_, String>(Edit::Normalize)),
+                .value_parser(|_: &str| Ok::<_, String>(EditFlag::Normalize)),
             flag("rewind", "N", "Move spaceships back by N generations, unless they would have met something")
-                .value_parser(|text: &str| values::count(text).map(Edit::Rewind)),
+                .value_parser(|text: &str| values::count(text).map(EditFlag::Rewind)),
             flag("paste", "PATTERN[@X,Y]", "Add another pattern, where it is or with its top-left corner at X,Y")
                 .value_parser(paste),
         ])
@@ -75,7 +74,7 @@ impl FromArgMatches for Edits {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
         let mut edits = Vec::new();
         for name in NAMES {
-            let (places, values) = (matches.indices_of(name), matches.get_many::<Edit>(name));
+            let (places, values) = (matches.indices_of(name), matches.get_many::<EditFlag>(name));
             let uses = places.into_iter().flatten().zip(values.into_iter().flatten());
             edits.extend(uses.map(|(place, edit)| (place, (name, edit.clone()))));
         }
@@ -88,17 +87,17 @@ impl FromArgMatches for Edits {
     }
 }
 
-fn paste(text: &str) -> Result<Edit, String> {
+fn paste(text: &str) -> Result<EditFlag, String> {
     match text.rsplit_once('@').filter(|_| !Path::new(text).exists()) {
-        Some((pattern, corner)) => Ok(Edit::Paste(pattern.into(), Some(values::point(corner)?))),
-        None => Ok(Edit::Paste(text.into(), None)),
+        Some((pattern, corner)) => Ok(EditFlag::Paste(pattern.into(), Some(values::point(corner)?))),
+        None => Ok(EditFlag::Paste(text.into(), None)),
     }
 }
 
 impl Edits {
     /// How many patterns are open at once.
     pub fn open_patterns(&self) -> usize {
-        1 + usize::from(self.0.iter().any(|(_, edit)| matches!(edit, Edit::Paste(..))))
+        1 + usize::from(self.0.iter().any(|(_, edit)| matches!(edit, EditFlag::Paste(..))))
     }
 
     /// Edits `file`. Patterns to paste come from `reader`.
@@ -114,7 +113,7 @@ impl Edits {
     }
 }
 
-impl Edit {
+impl EditFlag {
     fn apply(&self, file: &PatternFile, reader: &Reader) -> Result<Pattern> {
         let pattern = &file.pattern;
         Ok(match self {
@@ -124,10 +123,10 @@ impl Edit {
             Self::Normalize => pattern.normalized()?,
             Self::Rewind(generations) => rewind(pattern, generations.clone(), &Control::new())?,
             Self::Paste(name, corner) => {
-                let mut other = options::load(reader, name)?.pattern;
+                let mut other = arguments::load(reader, name)?.pattern;
                 let (ours, theirs) = (pattern.universe().rule(), other.universe().rule());
                 if ours.with_grid(theirs.grid()) != *theirs {
-                    output::warning(format_args!("{} is in {theirs}, and is pasted into {ours}", name.display()));
+                    stdio::warning(format_args!("{} is in {theirs}, and is pasted into {ours}", name.display()));
                 }
                 if let (Some((x, y)), Some(bounds)) = (corner, other.bounds()) {
                     other = other.translate(x - bounds.x(), y - bounds.y())?;

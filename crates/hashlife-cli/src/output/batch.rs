@@ -13,9 +13,9 @@ use hashlife_core::{CancelToken, Rule, Universe};
 use hashlife_io::{Batch, BatchEntry, PatternFile, Reader};
 use serde_json::{Map, Value};
 
-use crate::options::{self, Input, STDIN};
-use crate::status::{Failure, Result, Status};
-use crate::{interrupt, output};
+use crate::arguments;
+use crate::arguments::{Input, STDIN};
+use crate::process::{Failure, Result, Status, interrupt, stdio};
 
 /// A worker with less memory than this would fail on patterns that fewer workers could do.
 const LEAST_WORKER_MEMORY: u64 = 256 << 20;
@@ -24,16 +24,16 @@ const IN_FLIGHT_PER_WORKER: usize = 64;
 const POLL: Duration = Duration::from_millis(50);
 
 /// One pattern's fields and its status.
-type Line = (Map<String, Value>, Status);
+type JsonLine = (Map<String, Value>, Status);
 
-enum Source {
+enum BatchInput {
     Argument(OsString),
     Stream(Result<BatchEntry>),
 }
 
-struct Job {
-    source: Source,
-    answer: Sender<Line>,
+struct QueuedPattern {
+    source: BatchInput,
+    answer: Sender<JsonLine>,
 }
 
 /// Reads a stream's patterns into one universe for as long as it can, because a new one costs more than a small run.
@@ -63,7 +63,11 @@ impl WarmReader<'_> {
 
 /// Applies `work` to each of `patterns`, where `-`, or no pattern at all, is a stream on standard input. A pattern
 /// that fails has an `error` in its line. The status is the gravest of all.
-pub fn run(input: &Input, patterns: &[OsString], work: impl Fn(PatternFile) -> Result<Line> + Sync) -> Result<Status> {
+pub fn run(
+    input: &Input,
+    patterns: &[OsString],
+    work: impl Fn(PatternFile) -> Result<JsonLine> + Sync,
+) -> Result<Status> {
     let patterns = if patterns.is_empty() { vec!["-".into()] } else { patterns.to_vec() };
     let most_jobs = if patterns.iter().any(|pattern| pattern == "-") { usize::MAX } else { patterns.len() };
     let (threads, memory) = (input.resources.threads(), input.resources.engine_memory()?);
@@ -82,7 +86,7 @@ pub fn run(input: &Input, patterns: &[OsString], work: impl Fn(PatternFile) -> R
             scope.spawn(move || {
                 let take = || next(&*jobs.lock().ok()?, stop).filter(|_| !stop.is_cancelled());
                 let mut reader = WarmReader { reader, overrides_rule: input.rule.is_some(), universe: None };
-                while let Some(Job { source, answer }) = take() {
+                while let Some(QueuedPattern { source, answer }) = take() {
                     // Nobody listens once printing has failed.
                     let _ = answer.send(line(source, &mut reader, work));
                 }
@@ -92,32 +96,32 @@ pub fn run(input: &Input, patterns: &[OsString], work: impl Fn(PatternFile) -> R
     })
 }
 
-fn feed(patterns: Vec<OsString>, jobs: &Sender<Job>, order: &SyncSender<Receiver<Line>>) -> Option<()> {
+fn feed(patterns: Vec<OsString>, jobs: &Sender<QueuedPattern>, order: &SyncSender<Receiver<JsonLine>>) -> Option<()> {
     let submit = |source| {
         let (answer, awaited) = mpsc::channel();
         order.send(awaited).ok()?;
-        jobs.send(Job { source, answer }).ok()
+        jobs.send(QueuedPattern { source, answer }).ok()
     };
     patterns.into_iter().try_for_each(|pattern| {
         if pattern != "-" {
-            return submit(Source::Argument(pattern));
+            return submit(BatchInput::Argument(pattern));
         }
-        match Batch::new(options::stdin(), STDIN) {
-            Ok(mut entries) => entries.try_for_each(|entry| submit(Source::Stream(entry.map_err(Failure::from)))),
-            Err(error) => submit(Source::Stream(Err(error.into()))),
+        match Batch::new(arguments::stdin(), STDIN) {
+            Ok(mut entries) => entries.try_for_each(|entry| submit(BatchInput::Stream(entry.map_err(Failure::from)))),
+            Err(error) => submit(BatchInput::Stream(Err(error.into()))),
         }
     })
 }
 
-fn line(source: Source, reader: &mut WarmReader, work: impl Fn(PatternFile) -> Result<Line>) -> Line {
+fn line(source: BatchInput, reader: &mut WarmReader, work: impl Fn(PatternFile) -> Result<JsonLine>) -> JsonLine {
     let mut fields = Map::new();
     let mut add = |key: &str, value: Value| fields.insert(key.to_owned(), value);
     let file = match source {
-        Source::Argument(pattern) => {
+        BatchInput::Argument(pattern) => {
             add("input", pattern.to_string_lossy().into());
             reader.open(&pattern)
         }
-        Source::Stream(entry) => {
+        BatchInput::Stream(entry) => {
             add("input", "-".into());
             entry.and_then(|entry| {
                 add("line", entry.line().to_string().into());
@@ -140,12 +144,12 @@ fn line(source: Source, reader: &mut WarmReader, work: impl Fn(PatternFile) -> R
     (fields, status)
 }
 
-fn print_in_order(order: &Receiver<Receiver<Line>>, stop: &CancelToken) -> Result<Status> {
+fn print_in_order(order: &Receiver<Receiver<JsonLine>>, stop: &CancelToken) -> Result<Status> {
     let mut gravest = Status::Done;
     while let Some((fields, status)) = next(order, stop).and_then(|answer| answer.recv().ok()) {
-        output::json(&fields.into())?;
+        stdio::json(&fields)?;
         gravest = gravest.and(status);
-        if output::stop_if_closed().is_err() {
+        if stdio::stop_if_closed().is_err() {
             stop.cancel();
             return Ok(gravest);
         }

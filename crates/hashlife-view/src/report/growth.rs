@@ -1,23 +1,24 @@
-//! Laws, estimates and censuses in words, for the commands that report them.
+//! Laws and estimates of growth, in words.
 
-use hashlife_analysis::{Census, Estimate, Law, common_name};
-use hashlife_core::{BigUint, Rule};
+use hashlife_analysis::{Estimate, Law};
+use hashlife_core::BigUint;
 
+use super::Table;
 use crate::numbers::{grouped, short};
-use crate::report::Table;
 
 /// The most values of a coefficient that are listed.
 const MOST_VALUES: usize = 30;
 const VALUES_PER_LINE: usize = 10;
 
-pub fn law(law: &Law) -> Table {
+/// A law, and how sure it is. `lister` is what the user can turn to for a coefficient with too many values to show.
+pub fn law(law: &Law, lister: &str) -> Table {
     let mut table = Table::new().row("law", format_args!("population = {law}"));
     for (power, letter) in [(2, 'a'), (1, 'b'), (0, 'c')] {
         let values = law.cycle(power);
         if values.len() > MOST_VALUES {
             let (least, greatest) =
                 (values.iter().min().unwrap_or(&values[0]), values.iter().max().unwrap_or(&values[0]));
-            table.push("", format_args!("{letter} is between {least} and {greatest}; --json lists it"));
+            table.push("", format_args!("{letter} is between {least} and {greatest}; {lister} lists it"));
         } else if values.len() > 1 {
             for (line, values) in values.chunks(VALUES_PER_LINE).enumerate() {
                 let values: Vec<_> = values.iter().map(ToString::to_string).collect();
@@ -39,6 +40,7 @@ pub fn law(law: &Law) -> Table {
     table
 }
 
+/// The class of growth that samples suggest, and the best fit to them.
 pub fn estimate(estimate: &Estimate) -> Table {
     let class = match (estimate.model.as_deref(), estimate.factor, &estimate.candidates[..]) {
         (Some("constant"), ..) => "stays bounded".to_owned(),
@@ -59,22 +61,4 @@ pub fn estimate(estimate: &Estimate) -> Table {
     let (from, to) = (short(&estimate.from), short(&estimate.to));
     let phase = estimate.period.map_or(String::new(), |period| format!(", in one phase of {}", grouped(&period)));
     table.row("fitted to", format_args!("samples from generation {from} to {to}{phase}"))
-}
-
-/// One row for each object, the first of them labelled.
-pub fn census(label: &str, census: &Census, rule: &Rule) -> Table {
-    let width = census.iter().next().map_or(0, |(_, count)| grouped(&count).len());
-    let mut table = Table::new();
-    for (row, (code, count)) in census.iter().enumerate() {
-        table.push(
-            if row == 0 { label } else { "" },
-            format_args!("{:>width$} {}", grouped(&count), object(code, rule)),
-        );
-    }
-    table
-}
-
-/// An apgcode, after its common name if it has one.
-pub fn object(code: &str, rule: &Rule) -> String {
-    common_name(code, rule).map_or_else(|| code.to_owned(), |name| format!("{name} ({code})"))
 }

@@ -1,5 +1,7 @@
 //! The groups of flags that several subcommands take, and what they set up.
 
+pub mod values;
+
 use std::ffi::OsStr;
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
@@ -9,11 +11,11 @@ use std::time::Duration;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, value_parser};
 use hashlife_analysis::Control;
-use hashlife_core::{BigUint, Engine, InstructionSet, Pattern, Rule, Runner, Universe};
+use hashlife_core::{BigUint, Budget, Engine, InstructionSet, Rule, Universe, UniverseBuilder};
 use hashlife_io::{Format, PatternFile, Reader};
+use hashlife_view::numbers::grouped;
 
-use crate::status::{Failure, Result};
-use crate::{files, interrupt, memory, numbers, output, values};
+use crate::process::{Failure, Result, files, interrupt, memory, stdio};
 
 /// The name of standard input in messages.
 pub const STDIN: &str = "standard input";
@@ -71,16 +73,9 @@ impl Input {
     pub fn reader_among(&self, count: usize) -> Result<Reader> {
         let mut reader = self.rule_finder()?;
         reader = reader.memory_limit(self.resources.engine_memory()? / count as u64).threads(self.resources.threads());
-        if let Some(kernel) = self.resources.kernel {
-            reader = reader.instruction_set(kernel);
-        }
-        if let Some(rule) = &self.rule {
-            reader = reader.rule(rule);
-        }
-        if let Some(format) = self.input_format {
-            reader = reader.format(format);
-        }
-        Ok(reader)
+        reader = self.resources.kernel.into_iter().fold(reader, Reader::instruction_set);
+        reader = self.rule.iter().fold(reader, Reader::rule);
+        Ok(self.input_format.into_iter().fold(reader, Reader::format))
     }
 
     /// The rule that `--rule` names.
@@ -102,14 +97,14 @@ impl Input {
 /// Reads a PATTERN argument with `reader`, and passes its warnings on to the user.
 pub fn load(reader: &Reader, pattern: &OsStr) -> Result<PatternFile> {
     let file = if pattern == "-" { reader.read(stdin().lock(), STDIN)? } else { reader.open(pattern)? };
-    file.warnings.iter().for_each(output::warning);
+    file.warnings.iter().for_each(stdio::warning);
     Ok(file)
 }
 
 /// Standard input, with a word to a user who might not know why nothing happens.
 pub fn stdin() -> io::Stdin {
     if io::stdin().is_terminal() {
-        output::note("reading from the keyboard; paste the text and press Ctrl-D");
+        stdio::note("reading from the keyboard; paste the text and press Ctrl-D");
     }
     io::stdin()
 }
@@ -143,16 +138,13 @@ impl Resources {
     /// The bytes that all universes together may use.
     pub fn engine_memory(&self) -> Result<u64> {
         memory::fit_allocator(self.memory());
-        memory::engine_share(self.memory())
+        memory::engine_share(self.memory()).map_err(Failure::usage)
     }
 
     /// A universe with all of the threads and the memory.
     pub fn universe(&self, rule: Rule) -> Result<Universe> {
-        let mut builder = Universe::builder(rule).memory_limit(self.engine_memory()?).threads(self.threads());
-        if let Some(kernel) = self.kernel {
-            builder = builder.instruction_set(kernel);
-        }
-        Ok(builder.build()?)
+        let builder = Universe::builder(rule).memory_limit(self.engine_memory()?).threads(self.threads());
+        Ok(self.kernel.into_iter().fold(builder, UniverseBuilder::instruction_set).build()?)
     }
 }
 
@@ -162,34 +154,28 @@ impl Resources {
 pub struct Limits {
     /// The algorithm; auto measures the pattern and switches as it goes
     #[arg(long, default_value = "auto", value_parser = one_of(&Engine::ALL.map(|engine| (engine.name(), engine))), help_heading = "Engine")]
-    engine: Engine,
+    pub engine: Engine,
     /// Stop after this long, such as 90s or 2h, and report how far it got
     #[arg(long, value_name = "TIME", value_parser = values::duration, help_heading = "Engine")]
-    pub time_limit: Option<Duration>,
+    time_limit: Option<Duration>,
 }
 
 impl Limits {
-    pub fn engine(&self) -> Engine {
-        self.engine
+    /// The time limit and Ctrl-C. The time counts from now.
+    pub fn budget(&self) -> Budget {
+        self.time_limit.into_iter().fold(interrupt::budget(), Budget::time_limit)
     }
 
-    /// The limits of an analysis, with Ctrl-C. Its time counts from now.
-    pub fn control(&self) -> Control {
-        let control = Control::new().engine(self.engine).cancel_token(interrupt::token());
-        self.time_limit.into_iter().fold(control, Control::time_limit)
-    }
-
-    /// A runner that heeds the flags and Ctrl-C.
-    pub fn runner<'a>(&self, pattern: &Pattern) -> Runner<'a> {
-        let runner = Runner::new(pattern).engine(self.engine).cancel_token(interrupt::token());
-        self.time_limit.into_iter().fold(runner, Runner::time_limit)
+    /// What an analysis needs to use the engine, within `budget`.
+    pub fn control(&self, budget: Budget) -> Control {
+        Control::new().engine(self.engine).budget(budget)
     }
 }
 
 /// How far to advance.
 #[derive(Args, Clone)]
 #[command(about = None, long_about = None)]
-pub struct Target {
+pub struct TargetGeneration {
     /// Advance by N generations, such as 1000, 2^40, 1e12 or 30*2^40+7
     #[arg(short, long, value_name = "N", value_parser = values::count, allow_negative_numbers = true)]
     pub gens: Option<BigUint>,
@@ -198,16 +184,18 @@ pub struct Target {
     pub to: Option<BigUint>,
 }
 
-impl Target {
+impl TargetGeneration {
     /// The generations to go for a pattern at generation `from`, if either flag was given.
     pub fn distance(&self, from: &BigUint) -> Result<Option<BigUint>> {
-        match &self.to {
-            Some(to) if to < from => {
-                let (to, from) = (numbers::grouped(to), numbers::grouped(from));
-                Err(Failure::new(format_args!("generation {to} is already past: the pattern is at generation {from}")))
-            }
-            Some(to) => Ok(Some(to - from)),
-            None => Ok(self.gens.clone()),
-        }
+        Ok(self.to.as_ref().map(|to| generations_between(from, to)).transpose()?.or_else(|| self.gens.clone()))
     }
+}
+
+/// The way from a pattern's generation to one that the user has named.
+pub fn generations_between(from: &BigUint, to: &BigUint) -> Result<BigUint> {
+    if to < from {
+        let (to, from) = (grouped(to), grouped(from));
+        return Err(Failure::new(format_args!("generation {to} is already past: the pattern is at generation {from}")));
+    }
+    Ok(to - from)
 }

@@ -7,9 +7,10 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use console::Term;
-use hashlife_core::{BigUint, Progress};
+use hashlife_core::{BigUint, Budget, Progress};
+use hashlife_view::numbers::short;
 
-use crate::{numbers, output};
+use crate::process::units;
 
 const DELAY: Duration = Duration::from_millis(300);
 const INTERVAL: Duration = Duration::from_millis(50);
@@ -18,16 +19,16 @@ const SPARE_COLUMNS: usize = 5;
 
 /// A handle on a bar, which disappears with its last handle.
 #[derive(Clone)]
-pub struct Bar(Arc<Shared>);
+pub struct Bar(Arc<BarState>);
 
-struct Shared {
+struct BarState {
     start: BigUint,
     goal: Option<BigUint>,
     began: Instant,
-    line: Mutex<Line>,
+    line: Mutex<TerminalLine>,
 }
 
-struct Line {
+struct TerminalLine {
     /// `None` if nothing is to be drawn, or nothing more.
     terminal: Option<Term>,
     next_drawing: Instant,
@@ -48,27 +49,28 @@ impl Bar {
 
     fn on(terminal: Option<Term>, start: BigUint, goal: Option<BigUint>) -> Self {
         let began = Instant::now();
-        let line = Mutex::new(Line { terminal, next_drawing: began + DELAY, is_drawn: false });
-        Self(Arc::new(Shared { goal: goal.filter(|goal| *goal > start), start, began, line }))
+        let line = Mutex::new(TerminalLine { terminal, next_drawing: began + DELAY, is_drawn: false });
+        Self(Arc::new(BarState { goal: goal.filter(|goal| *goal > start), start, began, line }))
     }
 
-    /// Shows a runner's progress.
-    pub fn update(&self, progress: &Progress) {
-        self.advanced(&progress.generations, Some(progress.memory));
+    /// The same limits, with the progress of the work that obeys them shown here.
+    pub fn watch(&self, budget: Budget) -> Budget {
+        let bar = self.clone();
+        if self.is_visible() { budget.on_progress(move |progress| bar.update(progress)) } else { budget }
     }
 
     /// Shows how many generations are done, and the engine's memory if that is known.
-    pub fn advanced(&self, generations: &BigUint, memory: Option<u64>) {
-        let Shared { start, goal, began, .. } = &*self.0;
+    pub fn update(&self, Progress { generations, memory, .. }: &Progress) {
+        let BarState { start, goal, began, .. } = &*self.0;
         self.line().draw(|| {
-            let mut text = format!("generation {}", numbers::short(&(start + generations)));
+            let mut text = format!("generation {}", short(&(start + generations)));
             if let Some(goal) = goal {
-                text += &format!(" of {}", numbers::short(goal));
+                text += &format!(" of {}", short(goal));
             }
-            if let Some(memory) = memory {
-                text += &format!(", {}", numbers::bytes(memory));
+            if *memory > 0 {
+                text += &format!(", {}", units::bytes(*memory));
             }
-            format!("{}{text}, {}", self.gauge(generations), numbers::seconds(began.elapsed()))
+            format!("{}{text}, {}", self.gauge(generations), units::seconds(began.elapsed()))
         });
     }
 
@@ -84,7 +86,7 @@ impl Bar {
 
     /// Shows any other line.
     pub fn message(&self, text: impl Display) {
-        self.line().draw(|| output::printable(&text.to_string()).into_owned());
+        self.line().draw(|| hashlife_io::printable(&text.to_string()).into_owned());
     }
 
     /// Takes the bar away while `print` writes to the terminal.
@@ -107,13 +109,13 @@ impl Bar {
         format!("[{:BAR_COLUMNS$}] ", "=".repeat(filled.min(BAR_COLUMNS)))
     }
 
-    fn line(&self) -> MutexGuard<'_, Line> {
+    fn line(&self) -> MutexGuard<'_, TerminalLine> {
         self.0.line.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
 // A terminal that has gone away is no reason to end a run, so its errors are ignored.
-impl Line {
+impl TerminalLine {
     fn draw(&mut self, text: impl FnOnce() -> String) {
         let Some(terminal) = self.terminal.as_ref().filter(|_| Instant::now() >= self.next_drawing) else { return };
         let (text, columns) = (text(), usize::from(terminal.size().1).saturating_sub(SPARE_COLUMNS));
@@ -130,7 +132,7 @@ impl Line {
     }
 }
 
-impl Drop for Line {
+impl Drop for TerminalLine {
     fn drop(&mut self) {
         self.erase();
     }

@@ -80,7 +80,7 @@ impl<E: Error + 'static> From<E> for Failure {
             let stop = stop.or(cause.downcast_ref().and_then(hashlife_core::Error::stop));
             failure.status = stop.map_or(failure.status, Status::from);
             if stop == Some(Stop::MemoryLimit) {
-                failure.message += &format!("; it needs a larger {}", crate::memory::binding_limit());
+                failure.message += &format!("; it needs a larger {}", super::memory::binding_limit());
             }
         }
         failure

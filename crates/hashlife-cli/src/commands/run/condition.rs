@@ -3,7 +3,7 @@
 use hashlife_analysis::Condition;
 use hashlife_core::BigUint;
 
-use crate::values;
+use crate::arguments::values;
 
 /// `stable`, `extinct`, or a comparison such as `population>1e6`.
 pub fn parse(text: &str) -> Result<Condition, String> {

@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 use hashlife_io::{FileLock, is_same_file, is_stream};
 use same_file::Handle;
 
-use crate::status::{Failure, Result};
+use super::{Failure, Result};
 
 /// The files that the running command replaces.
 static OUTPUTS: OnceLock<Vec<PathBuf>> = OnceLock::new();
@@ -26,7 +26,7 @@ pub enum Role {
     Merged,
 }
 
-struct Entry {
+struct NamedFile {
     role: Role,
     path: PathBuf,
     /// The argument that brought it in.
@@ -35,7 +35,7 @@ struct Entry {
 
 /// All the files that a command names, with those that are kept beside them.
 #[derive(Default)]
-pub struct Files(Vec<Entry>);
+pub struct Files(Vec<NamedFile>);
 
 impl Files {
     /// Adds files that are called `what` in messages. `-` stands for standard input or output.
@@ -49,9 +49,9 @@ impl Files {
             }
             let name = format!("{what} {}", path.display());
             let beside =
-                beside.into_iter().map(|path| Entry { role, path, name: format!("a file that belongs to {name}") });
+                beside.into_iter().map(|path| NamedFile { role, path, name: format!("a file that belongs to {name}") });
             self.0.extend(beside);
-            self.0.push(Entry { role, path: path.to_owned(), name });
+            self.0.push(NamedFile { role, path: path.to_owned(), name });
         }
         self
     }
@@ -60,7 +60,7 @@ impl Files {
     pub fn check(self) -> Result<()> {
         use Role::{Checkpoint, Database, Input, Merged, Original, Output};
         let written =
-            |entry: &&Entry| matches!(entry.role, Output | Checkpoint | Database) && entry.path != Path::new("-");
+            |entry: &&NamedFile| matches!(entry.role, Output | Checkpoint | Database) && entry.path != Path::new("-");
         for writer in self.0.iter().filter(written).filter(|entry| !is_stream(&entry.path)) {
             let is_redirected = |stream: fn() -> std::io::Result<Handle>| {
                 writer.path.is_file()
@@ -69,7 +69,7 @@ impl Files {
             if is_redirected(Handle::stdout) {
                 return Err(Failure::usage(format_args!("{} is also where standard output goes", writer.name)));
             }
-            let clashes = |other: &&Entry| match (writer.role, other.role) {
+            let clashes = |other: &&NamedFile| match (writer.role, other.role) {
                 (Output | Checkpoint, Original) | (Database, Merged) => false,
                 (_, Input | Original) if other.path == Path::new("-") => is_redirected(Handle::stdin),
                 _ => !std::ptr::eq(writer, *other) && is_same_file(&writer.path, &other.path),

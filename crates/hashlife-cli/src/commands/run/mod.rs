@@ -1,5 +1,10 @@
 //! `hashlife run`: advances a pattern, reports on it and saves it.
 
+mod advance;
+mod checkpoint;
+mod condition;
+mod stats;
+
 use std::ffi::OsString;
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -10,15 +15,12 @@ use hashlife_analysis::Condition;
 use hashlife_core::BigUint;
 use hashlife_io::{Format, PatternFile};
 
-use crate::advance::{Ending, Run};
-use crate::checkpoint::{self, Checkpoint, Claim};
-use crate::destination::Destination;
-use crate::files::{Files, Role};
-use crate::numbers::{self, grouped};
-use crate::options::{Input, Limits, Target};
-use crate::report::Report;
-use crate::status::{Failure, Result, Status};
-use crate::{batch, condition, memory, output, stats, values};
+use crate::arguments::{Input, Limits, TargetGeneration, values};
+use crate::output::{Destination, Facts, batch};
+use crate::process::{Failure, Files, Result, Role, Status, memory, stdio, units};
+use advance::{RunPlan, RunResult};
+use checkpoint::{Checkpoint, CheckpointFile};
+use hashlife_view::numbers::grouped;
 
 const USAGE: &str = "\
 hashlife run <PATTERN> <--gens N|--to N|--until CONDITION> [OPTIONS]
@@ -32,7 +34,7 @@ pub struct Args {
     #[arg(value_name = "PATTERN", value_hint = ValueHint::FilePath, required_unless_present = "batch")]
     patterns: Vec<OsString>,
     #[command(flatten)]
-    target: Target,
+    target: TargetGeneration,
     /// Stop at the first generation that is stable, extinct, 'population>N' or 'population<N'
     #[arg(long, value_name = "CONDITION", value_parser = condition::parse)]
     until: Option<Condition>,
@@ -84,11 +86,11 @@ pub fn execute(args: Args) -> Result<Status> {
         });
     }
     let began = Instant::now();
-    let destination = args.destination()?;
+    let destination = args.out.as_deref().map(|out| Destination::new(out, args.format)).transpose()?;
     let [pattern] = &args.patterns[..] else {
         return Err(Failure::usage("run takes one pattern; for several, add --batch"));
     };
-    let claim = args.checkpoint.as_deref().map(Claim::take).transpose()?;
+    let locked = args.checkpoint.as_deref().map(CheckpointFile::take).transpose()?;
     let mut file = args.input.load(pattern)?;
     file.metadata.comments.retain(|comment| !checkpoint::is_mark(comment));
     if let Some(destination) = &destination
@@ -97,19 +99,19 @@ pub fn execute(args: Args) -> Result<Status> {
         destination.check_rule(file.pattern.universe().rule())?;
     }
     let until = args.until.as_ref().map(condition::spell);
-    let checkpoint = claim.map(|claim| Checkpoint::new(claim, &file, until));
+    let checkpoint = locked.map(|locked| Checkpoint::new(locked, &file, until));
     let mut ending = args.plan(&file, checkpoint.as_ref())?.execute(file)?;
 
     // Each is tried whatever becomes of the other.
     let saved = destination.as_ref().map_or(Ok(()), |destination| destination.write_or_keep(&ending.file));
     let report = args.report(&ending, began).render(args.json);
     let printed = match destination.is_some_and(|destination| destination.is_stdout()) {
-        true => output::unless_closed(io::stderr().write_all(report.as_bytes())),
-        false => output::print(report),
+        true => stdio::unless_closed(io::stderr().write_all(report.as_bytes())),
+        false => stdio::print(report),
     };
     args.explain(&ending);
     if let Some(failure) = ending.unsaved.take() {
-        output::error(failure.message);
+        stdio::error(failure.message);
         ending.status = Status::BadInput;
     }
     saved.and(printed)?;
@@ -117,8 +119,8 @@ pub fn execute(args: Args) -> Result<Status> {
 }
 
 impl Args {
-    fn plan<'a>(&'a self, file: &PatternFile, checkpoint: Option<&'a Checkpoint>) -> Result<Run<'a>> {
-        Ok(Run {
+    fn plan<'a>(&'a self, file: &PatternFile, checkpoint: Option<&'a Checkpoint>) -> Result<RunPlan<'a>> {
+        Ok(RunPlan {
             limits: &self.limits,
             goal: self.target.distance(&file.generation)?.map(|distance| distance + &file.generation),
             until: self.until.as_ref(),
@@ -127,12 +129,8 @@ impl Args {
         })
     }
 
-    fn destination(&self) -> Result<Option<Destination>> {
-        self.out.as_deref().map(|out| Destination::new(out, self.format)).transpose()
-    }
-
-    fn report(&self, ending: &Ending, began: Instant) -> Report {
-        let mut report = Report::default();
+    fn report(&self, ending: &RunResult, began: Instant) -> Facts {
+        let mut report = Facts::default();
         report.add_pattern(&ending.file.pattern, &ending.file.generation);
         report.json.insert("stop".to_owned(), ending.stop.into());
         if ending.stop != "done" {
@@ -140,7 +138,7 @@ impl Args {
         }
         if let Some(proved) = ending.proved {
             report.json.insert("proved".to_owned(), proved.into());
-            condition::certainty(ending.stop, proved).into_iter().for_each(|words| report.table.push("proved", words));
+            report.table.list("proved", condition::certainty(ending.stop, proved));
         }
         if self.stats {
             let peak_memory = memory::peak().filter(|_| !self.batch);
@@ -155,17 +153,17 @@ impl Args {
     }
 
     /// Says why a run stopped early, and how to go on.
-    fn explain(&self, ending: &Ending) {
+    fn explain(&self, ending: &RunResult) {
         let (cause, remedy) = match ending.stop {
             "time-limit" => ("the time limit ran out".to_owned(), String::new()),
             "interrupted" => ("interrupted".to_owned(), String::new()),
             "memory-limit" => {
-                let limit = numbers::bytes(self.input.resources.memory());
+                let limit = units::bytes(self.input.resources.memory());
                 (format!("the pattern outgrew its {limit}"), format!("; it needs a larger {}", memory::binding_limit()))
             }
             _ => return,
         };
         let resume = if self.checkpoint.is_some() { "; the next run resumes from the checkpoint" } else { "" };
-        output::note(format_args!("{cause} at generation {}{remedy}{resume}", grouped(&ending.file.generation)));
+        stdio::note(format_args!("{cause} at generation {}{remedy}{resume}", grouped(&ending.file.generation)));
     }
 }

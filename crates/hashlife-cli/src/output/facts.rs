@@ -1,59 +1,26 @@
 //! What `run` and `info` say about a pattern, as JSON for programs and as a table for people.
 
-use std::fmt::{self, Display};
+use std::fmt::Display;
 
 use hashlife_core::{BigUint, Pattern, Rect};
 use serde_json::{Map, Value, json};
 
-use crate::numbers::grouped;
-use crate::output::printable;
+use hashlife_view::numbers::grouped;
+use hashlife_view::report::Table;
 
 /// The most columns and rows that `--show` draws.
 const LARGEST_PICTURE: usize = 200;
 
-/// Labelled lines with their values aligned. Values may be anybody's text.
-#[derive(Default)]
-pub struct Table(Vec<(String, String)>);
-
-impl Table {
-    pub fn new() -> Self {
-        Self::default()
-    }
-
-    pub fn row(mut self, label: impl Display, value: impl Display) -> Self {
-        self.push(label, value);
-        self
-    }
-
-    pub fn push(&mut self, label: impl Display, value: impl Display) {
-        self.0.push((label.to_string(), value.to_string()));
-    }
-
-    pub fn append(&mut self, other: Self) {
-        self.0.extend(other.0);
-    }
-}
-
-impl Display for Table {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let width = self.0.iter().map(|(label, _)| label.chars().count()).max().unwrap_or(0);
-        for (label, value) in &self.0 {
-            writeln!(f, "{}", printable(format!("{label:width$}  {value}").trim_end()))?;
-        }
-        Ok(())
-    }
-}
-
 /// Facts, each in both forms, so that the two cannot drift apart.
 #[derive(Default)]
-pub struct Report {
+pub struct Facts {
     pub json: Map<String, Value>,
     pub table: Table,
     /// Text that follows the table.
     footer: String,
 }
 
-impl Report {
+impl Facts {
     /// Adds a fact. In the table, the key's underscores become spaces.
     pub fn add(&mut self, key: &str, value: impl Into<Value>, text: impl Display) {
         self.json.insert(key.to_owned(), value.into());
@@ -72,7 +39,11 @@ impl Report {
     }
 
     pub fn add_bounds(&mut self, bounds: Option<&Rect>) {
-        self.add("bounds", bounds_json(bounds), bounds.map_or("none".to_owned(), bounds_text));
+        let Some(rect) = bounds else { return self.add("bounds", Value::Null, "none") };
+        let parts: [&dyn Display; 4] = [rect.x(), rect.y(), rect.width(), rect.height()];
+        let [x, y, width, height] = parts.map(ToString::to_string);
+        let text = format!("{} × {} at ({}, {})", grouped(&width), grouped(&height), grouped(&x), grouped(&y));
+        self.add("bounds", json!({ "x": x, "y": y, "width": width, "height": height }), text);
     }
 
     /// Adds the facts that every report on a pattern has.
@@ -103,20 +74,4 @@ impl Report {
     pub fn render(self, json: bool) -> String {
         if json { format!("{}\n", Value::from(self.json)) } else { self.table.to_string() + &self.footer }
     }
-}
-
-/// A bounding box in JSON, or `null` for an empty pattern's.
-pub fn bounds_json(bounds: Option<&Rect>) -> Value {
-    let Some(rect) = bounds else { return Value::Null };
-    json!({
-        "x": rect.x().to_string(),
-        "y": rect.y().to_string(),
-        "width": rect.width().to_string(),
-        "height": rect.height().to_string(),
-    })
-}
-
-/// A bounding box for people.
-pub fn bounds_text(rect: &Rect) -> String {
-    format!("{} × {} at ({}, {})", grouped(rect.width()), grouped(rect.height()), grouped(rect.x()), grouped(rect.y()))
 }

@@ -7,8 +7,7 @@ use std::time::{Duration, Instant};
 
 use hashlife_core::{Budget, CancelToken};
 
-use crate::status::Status;
-use crate::{files, output};
+use super::{Status, files, stdio};
 
 /// Signals closer together than this are one request: `timeout` signals both its child and the child's group.
 const SAME_REQUEST: Duration = Duration::from_secs(1);
@@ -53,7 +52,7 @@ fn listen() {
             }
         });
         if let Err(error) = listening {
-            output::warning(format_args!("Ctrl-C will end this run without a report: {error}"));
+            stdio::warning(format_args!("Ctrl-C will end this run without a report: {error}"));
         }
     });
 }

@@ -9,6 +9,19 @@ pub fn count(text: &str) -> Result<BigUint, String> {
     hashlife_io::parse_count(text).map_err(|error| error.to_string())
 }
 
+/// A count of 1 or more.
+pub fn positive(text: &str) -> Result<BigUint, String> {
+    Some(count(text)?).filter(|count| *count > BigUint::ZERO).ok_or_else(|| "expected 1 or more".to_owned())
+}
+
+/// How often in a second.
+pub fn rate(text: &str) -> Result<f64, String> {
+    text.parse()
+        .ok()
+        .filter(|&rate: &f64| rate > 0.0 && rate.is_finite())
+        .ok_or_else(|| "expected a number above 0".to_owned())
+}
+
 /// A count that may be negative.
 pub fn integer(text: &str) -> Result<BigInt, String> {
     hashlife_io::parse_coordinate(text).map_err(|error| error.to_string())
@@ -28,6 +41,13 @@ pub fn rect(text: &str) -> Result<Rect, String> {
         [x, y, width, height] => Ok(Rect::new(integer(x)?, integer(y)?, count(width)?, count(height)?)),
         _ => Err("expected X,Y,WIDTH,HEIGHT".to_owned()),
     }
+}
+
+/// A width and a height, `WxH`, or one number for both.
+pub fn pixels(text: &str) -> Result<(u32, u32), String> {
+    let (width, height) = text.split_once(['x', 'X', ',']).unwrap_or((text, text));
+    let side = |text: &str| text.trim().parse().ok().filter(|&side| side > 0);
+    side(width).zip(side(height)).ok_or_else(|| "expected pixels, such as 800x600 or 800".to_owned())
 }
 
 /// A number of bytes such as `500M`, `1.5G` or `2GiB`. Units are powers of 1024.

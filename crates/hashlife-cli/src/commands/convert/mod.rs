@@ -1,18 +1,18 @@
 //! `hashlife convert`: writes a pattern in another format, with simple edits.
 
+mod edits;
+
 use std::ffi::OsString;
 use std::path::PathBuf;
 
 use clap::ValueHint;
 use hashlife_io::Format;
 
-use crate::destination::Destination;
-use crate::edits::Edits;
-use crate::files::{Files, Role};
-use crate::options::{self, Input};
-use crate::output;
-use crate::report::Report;
-use crate::status::{Failure, Result, Status};
+use crate::arguments;
+use crate::arguments::Input;
+use crate::output::{Destination, Facts};
+use crate::process::{Failure, Files, Result, Role, Status, stdio};
+use edits::Edits;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -49,13 +49,13 @@ pub fn execute(args: Args) -> Result<Status> {
         return Err(Failure::usage("the pattern and --json cannot share standard output"));
     }
     let reader = args.input.reader_among(args.edits.open_patterns())?;
-    let mut file = options::load(&reader, &args.pattern)?;
+    let mut file = arguments::load(&reader, &args.pattern)?;
     args.edits.apply(&mut file, &reader)?;
     destination.write(&file)?;
     if args.json {
-        let mut report = Report::default();
+        let mut report = Facts::default();
         report.add_pattern(&file.pattern, &file.generation);
-        output::print(report.render(true))?;
+        stdio::print(report.render(true))?;
     }
     Ok(Status::Done)
 }

@@ -1,24 +1,36 @@
 //! The objects, guns and puffers of an analysis, in words.
 
-use hashlife_analysis::{Analysis, Output};
+use hashlife_analysis::{Analysis, Census, Output, Puffer, common_name};
 use hashlife_core::{BigUint, Rect, Rule};
 
-use crate::findings;
+use super::Table;
 use crate::numbers::grouped;
-use crate::report::Table;
 
 /// The rows of a list that are shown unless all are asked for.
 const FEW: usize = 12;
 
-/// What follows the word `grows`.
-pub fn machinery(analysis: &Analysis) -> &'static str {
-    match (&analysis.gun, &analysis.puffer) {
-        (Some(_), _) => ": a gun",
-        (_, Some(puffer)) if puffer.leaves.total() == 0 => ": a rake",
-        (_, Some(_)) => ": a puffer",
-        _ if analysis.law.as_ref().is_some_and(|law| !law.proved()) => ", as far as it was tested",
-        _ => "",
-    }
+/// An apgcode, after its common name if it has one.
+pub fn named_code(code: &str, rule: &Rule) -> String {
+    common_name(code, rule).map_or_else(|| code.to_owned(), |name| format!("{name} ({code})"))
+}
+
+/// A line for each kind of object in the census.
+pub fn census(analysis: &Analysis) -> Vec<String> {
+    telling_census(analysis).map(|census| counts(census, &analysis.rule)).unwrap_or_default()
+}
+
+/// The census, unless it is that of a single object and says nothing that its code has not.
+pub(crate) fn telling_census(analysis: &Analysis) -> Option<&Census> {
+    analysis.census.as_ref().filter(|census| census.total() > 1 || analysis.apgcode.is_none())
+}
+
+fn counts(census: &Census, rule: &Rule) -> Vec<String> {
+    let width = census.iter().next().map_or(0, |(_, count)| grouped(&count).len());
+    census.iter().map(|(code, count)| format!("{:>width$} {}", grouped(&count), named_code(code, rule))).collect()
+}
+
+pub(crate) fn puffer_or_rake(puffer: &Puffer) -> &'static str {
+    if puffer.leaves.total() == 0 { "rake" } else { "puffer" }
 }
 
 /// Each gun and puffer, with what it puts out in a period.
@@ -26,26 +38,26 @@ pub fn machines(analysis: &Analysis) -> Table {
     let (rule, mut table) = (&analysis.rule, Table::new());
     for gun in &analysis.guns {
         table.push("gun", format_args!("period {}, {}", grouped(&gun.period), place(&gun.bounds)));
-        table.append(rows("emits", gun.outputs.iter().map(|output| sent(output, rule)), usize::MAX));
+        table.list("emits", gun.outputs.iter().map(|output| sent(output, rule)));
     }
     for puffer in &analysis.puffers {
         let motion = format!("{} by ({}, {})", puffer.speed, grouped(&puffer.dx), grouped(&puffer.dy));
-        let label = if puffer.leaves.total() == 0 { "rake" } else { "puffer" };
+        let label = puffer_or_rake(puffer);
         table.push(label, format_args!("period {}, {motion}, {}", grouped(&puffer.period), place(&puffer.bounds)));
-        table.append(findings::census("leaves", &puffer.leaves, rule));
-        let heading =
-            |output: &Output| format!("{} to the {}", findings::object(&output.apgcode, rule), output.direction);
-        table.append(rows("emits", puffer.outputs.iter().map(heading), usize::MAX));
+        table.list("leaves", counts(&puffer.leaves, rule));
+        let heading = |output: &Output| format!("{} to the {}", named_code(&output.apgcode, rule), output.direction);
+        table.list("emits", puffer.outputs.iter().map(heading));
     }
     table
 }
 
 /// The places of the objects, if they are few or `all` are wanted, and of what is not resolved.
-pub fn objects(analysis: &Analysis, all: bool) -> Table {
+/// `lister` is what the user can turn to for all of them.
+pub fn objects(analysis: &Analysis, all: bool, lister: &str) -> Table {
     let (mut table, most) = (Table::new(), if all { usize::MAX } else { FEW });
     let (Some(objects), Some(generation)) = (&analysis.objects, &analysis.generation) else { return table };
     let lines = objects.iter().map(|object| {
-        let (name, bounds) = (findings::object(&object.apgcode, &analysis.rule), &object.bounds);
+        let (name, bounds) = (named_code(&object.apgcode, &analysis.rule), &object.bounds);
         let course = object.lane.as_ref().zip(object.timing.as_ref()).map(|(lane, timing)| {
             format!(", moves ({}, {}) in {}, lane {lane}, timing {timing}", object.dx, object.dy, object.period)
         });
@@ -53,12 +65,15 @@ pub fn objects(analysis: &Analysis, all: bool) -> Table {
     });
     let is_alone = objects.len() == 1 && analysis.profile.is_some() && objects[0].lane.is_none();
     if objects.len() > most {
-        table.push("objects", format_args!("{}; --objects lists them", grouped(&objects.len())));
+        table.push("objects", format_args!("{}; {lister} lists them", grouped(&objects.len())));
     } else if all || !is_alone {
-        table.append(rows("objects", lines, most));
+        table.list("objects", lines);
     }
     let unresolved = analysis.unresolved.as_deref().unwrap_or_default();
-    table.append(rows("unresolved", unresolved.iter().map(place), most));
+    table.list("unresolved", unresolved.iter().take(most).map(place));
+    if unresolved.len() > most {
+        table.push("", format_args!("and {} more; {lister} lists them", grouped(&(unresolved.len() - most))));
+    }
     let has_places = (1..=most).contains(&objects.len())
         || !unresolved.is_empty()
         || analysis.guns.len() + analysis.puffers.len() > 0;
@@ -73,19 +88,9 @@ pub fn objects(analysis: &Analysis, all: bool) -> Table {
 
 fn sent(output: &Output, rule: &Rule) -> String {
     let Output { apgcode, direction, lane, timing, .. } = output;
-    format!("{} to the {direction}, lane {lane}, timing {timing}", findings::object(apgcode, rule))
+    format!("{} to the {direction}, lane {lane}, timing {timing}", named_code(apgcode, rule))
 }
 
 fn place(bounds: &Rect) -> String {
     format!("{} × {} at ({}, {})", grouped(bounds.width()), grouped(bounds.height()), bounds.x(), bounds.y())
-}
-
-/// The first `most` lines, under one label.
-fn rows(label: &str, lines: impl ExactSizeIterator<Item = String>, most: usize) -> Table {
-    let (mut table, count) = (Table::new(), lines.len());
-    lines.take(most).enumerate().for_each(|(row, line)| table.push(if row == 0 { label } else { "" }, line));
-    if count > most {
-        table.push("", format_args!("and {} more; --objects lists them", grouped(&(count - most))));
-    }
-    table
 }

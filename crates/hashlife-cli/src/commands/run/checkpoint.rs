@@ -12,23 +12,22 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use hashlife_core::{BigUint, Pattern, Rule};
-use hashlife_io::{Format, Metadata, PatternFile, Reader, Writer};
+use hashlife_io::{FileLock, Format, Metadata, PatternFile, Reader, Writer};
 use twox_hash::XxHash3_128;
 
-use crate::destination::{check_writable, is_stdout};
-use crate::output;
-use crate::status::{Failure, Result};
+use crate::output::destination::{check_writable, is_stdout};
+use crate::process::{Failure, Result, stdio};
 
 const MARK: &str = "hashlife-checkpoint ";
 
 /// A checkpoint's file, which no other run can have while this lives.
-pub struct Claim {
+pub struct CheckpointFile {
     path: PathBuf,
     writer: Writer,
-    _lock: hashlife_io::FileLock,
+    _lock: FileLock,
 }
 
-impl Claim {
+impl CheckpointFile {
     pub fn take(path: &Path) -> Result<Self> {
         let name = path.display();
         let gzip = path.extension().is_some_and(|end| end.eq_ignore_ascii_case("gz"));
@@ -38,9 +37,9 @@ impl Claim {
         if hashlife_io::is_stream(path) {
             return Err(refusal(path, "is not a regular file"));
         }
-        let lock = hashlife_io::FileLock::take(path)?.ok_or_else(|| refusal(path, "is in use by another run"))?;
+        let lock = FileLock::take(path)?.ok_or_else(|| refusal(path, "is in use by another run"))?;
         if !lock.is_enforced() {
-            output::warning(format_args!("{name} is on a file system without locks; start no second run on it"));
+            stdio::warning(format_args!("{name} is on a file system without locks; start no second run on it"));
         }
         check_writable(path)?;
         Ok(Self { path: path.to_owned(), writer: Writer::new(Format::Macrocell).gzip(gzip), _lock: lock })
@@ -53,7 +52,7 @@ fn refusal(path: &Path, reason: impl std::fmt::Display) -> Failure {
 
 /// The checkpoint of one run.
 pub struct Checkpoint {
-    claim: Claim,
+    locked: CheckpointFile,
     /// The mark's fields that are the same throughout the run, each with what it means if a file's differs.
     identity: [(&'static str, Option<String>, &'static str); 5],
     metadata: Metadata,
@@ -66,7 +65,7 @@ pub fn is_mark(comment: &str) -> bool {
 
 impl Checkpoint {
     /// The checkpoint of a run that begins with `origin` and, if there is one, looks for a condition.
-    pub fn new(claim: Claim, origin: &PatternFile, until: Option<String>) -> Self {
+    pub fn new(locked: CheckpointFile, origin: &PatternFile, until: Option<String>) -> Self {
         let rule = origin.pattern.universe().rule();
         let identity = [
             ("version", Some("1".to_owned()), "was written by a later release"),
@@ -79,11 +78,11 @@ impl Checkpoint {
             ),
             ("until", until, "is a checkpoint of a run with another --until"),
         ];
-        Self { claim, identity, metadata: origin.metadata.clone() }
+        Self { locked, identity, metadata: origin.metadata.clone() }
     }
 
     pub fn path(&self) -> &Path {
-        &self.claim.path
+        &self.locked.path
     }
 
     /// Reads what an earlier run saved, if anything, into the universe of `origin`.
@@ -126,7 +125,7 @@ impl Checkpoint {
         file.metadata = self.metadata.clone();
         let fields = self.identity.iter().filter_map(|(name, value, _)| Some(format!("{name}={} ", value.as_ref()?)));
         file.metadata.comments.insert(0, format!("{MARK}{}cells={}", String::from_iter(fields), pattern.digest()));
-        let saved = self.claim.writer.write_file(self.path(), &file);
+        let saved = self.locked.writer.write_file(self.path(), &file);
         saved.map(drop).map_err(|error| Failure::new(format_args!("cannot save the checkpoint {error}")))
     }
 }

@@ -1,8 +1,8 @@
 //! `hashlife play`: watches a pattern, or a random board, in the terminal.
 
-mod board;
 mod config;
 mod options;
+mod soup;
 
 use std::env;
 use std::ffi::OsString;
@@ -13,11 +13,10 @@ use clap::ValueHint;
 use hashlife_core::Stop;
 use hashlife_view::player::{Player, Theme};
 
-use crate::status::{Failure, Result, Status};
-use crate::{interrupt, memory, numbers};
-use board::Board;
+use crate::process::{Failure, Result, Status, interrupt, memory, stdio, units};
 use config::Config;
 use options::Options;
+use soup::RandomSoup;
 
 /// The engine collects garbage only at its limit, so hours of play would otherwise fill the machine.
 const USUAL_MEMORY: u64 = 1 << 30;
@@ -46,10 +45,10 @@ pub fn execute(args: Args) -> Result<Status> {
     let memory = *options.input.resources.memory.get_or_insert_with(|| memory::default_limit().min(USUAL_MEMORY));
     let theme = theme(&options, &themes)?;
 
-    let board = Board::new(&options);
+    let soup = RandomSoup::new(&options);
     let mut player = match pattern {
         Some(pattern) => Player::new(options.input.load(&pattern)?),
-        None => Player::new(board.fill(&options.input)?).seed(board.seed),
+        None => Player::new(soup.fill(&options.input)?).seed(soup.seed),
     };
     player = themes.into_iter().fold(player, Player::add_theme);
     player = theme.into_iter().fold(player, Player::theme);
@@ -57,12 +56,12 @@ pub fn execute(args: Args) -> Result<Status> {
     player = options.step.into_iter().fold(player, Player::step);
     player =
         options.iterations.and_then(|steps| u64::try_from(steps).ok()).into_iter().fold(player, Player::iterations);
-    let [width, height] = board.size.map(|side| side.try_into().unwrap_or(u16::MAX));
+    let [width, height] = soup.size.map(|side| side.try_into().unwrap_or(u16::MAX));
     player = player
         .keys(keys)
         .manual(options.manual == Some(true))
         .stop_on(options.stop_on.unwrap_or_default())
-        .color(env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()))
+        .color(stdio::allows_color())
         .frame_size(width, height)
         .budget(interrupt::budget());
 
@@ -71,7 +70,7 @@ pub fn execute(args: Args) -> Result<Status> {
     match stop? {
         Stop::MemoryLimit => Err(Failure {
             status: Status::Stopped,
-            message: format!("the pattern outgrew {} of memory (--memory)", numbers::bytes(memory)),
+            message: format!("the pattern outgrew {} of memory (--memory)", units::bytes(memory)),
         }),
         _ => Ok(Status::Done),
     }

@@ -5,21 +5,20 @@ use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use hashlife_analysis::{Condition, Outcome, Until};
-use hashlife_core::{BigUint, Engine, Pattern, Stop};
+use hashlife_core::{BigUint, Engine, Pattern, Runner, Stop};
 use hashlife_io::PatternFile;
 
-use crate::checkpoint::Checkpoint;
-use crate::numbers::grouped;
-use crate::options::Limits;
-use crate::progress::Bar;
-use crate::status::{Failure, Result, Status};
-use crate::{interrupt, output};
+use super::checkpoint::Checkpoint;
+use crate::arguments::Limits;
+use crate::output::Bar;
+use crate::process::{Failure, Result, Status, interrupt, stdio};
+use hashlife_view::numbers::grouped;
 
 /// The `stop` of a run that ended because its checkpoint could not be saved.
 const UNSAVED: &str = "checkpoint-failed";
 
 /// A run to be made.
-pub struct Run<'a> {
+pub struct RunPlan<'a> {
     pub limits: &'a Limits,
     /// The generation to stop at.
     pub goal: Option<BigUint>,
@@ -31,7 +30,7 @@ pub struct Run<'a> {
 }
 
 /// Where a run got to, and why it went no further.
-pub struct Ending {
+pub struct RunResult {
     /// The last generation that was completed.
     pub file: PatternFile,
     /// The report's `stop`.
@@ -44,9 +43,9 @@ pub struct Ending {
     pub unsaved: Option<Failure>,
 }
 
-impl Run<'_> {
+impl RunPlan<'_> {
     /// Runs `file`, or goes on from its checkpoint.
-    pub fn execute(&self, mut file: PatternFile) -> Result<Ending> {
+    pub fn execute(&self, mut file: PatternFile) -> Result<RunResult> {
         let Some(saved) = self.resume(&file)? else { return self.execute_from(file) };
         // Stability shows only some time after it sets in, so a checkpoint may lie beyond the lifespan.
         let origin = (self.until == Some(&Condition::Stable)).then(|| file.clone());
@@ -54,8 +53,8 @@ impl Run<'_> {
         let ending = self.execute_from(file)?;
         match origin {
             Some(origin) if ending.stop == Condition::Stable.name() && ending.file.generation == saved.generation => {
-                output::note("the pattern was already stable there; looking for when that began");
-                Run { checkpoint: None, goal: self.goal.clone(), ..*self }.execute_from(origin)
+                stdio::note("the pattern was already stable there; looking for when that began");
+                RunPlan { checkpoint: None, goal: self.goal.clone(), ..*self }.execute_from(origin)
             }
             _ => Ok(ending),
         }
@@ -68,11 +67,11 @@ impl Run<'_> {
         if let Some(goal) = self.goal.as_ref().filter(|&goal| *goal < saved.generation) {
             return Err(checkpoint.refusal(format_args!("is at generation {generation}, past {}", grouped(goal))));
         }
-        output::note(format_args!("resuming from {} at generation {generation}", checkpoint.path().display()));
+        stdio::note(format_args!("resuming from {} at generation {generation}", checkpoint.path().display()));
         Ok(Some(saved))
     }
 
-    fn execute_from(&self, file: PatternFile) -> Result<Ending> {
+    fn execute_from(&self, file: PatternFile) -> Result<RunResult> {
         let distance = self.goal.as_ref().map(|goal| goal - &file.generation);
         let bar = if self.show_progress { Bar::new(file.generation.clone(), self.goal.clone()) } else { Bar::hidden() };
         match self.until {
@@ -81,10 +80,10 @@ impl Run<'_> {
         }
     }
 
-    fn jump(&self, mut file: PatternFile, distance: BigUint, bar: &Bar) -> Result<Ending> {
+    fn jump(&self, mut file: PatternFile, distance: BigUint, bar: &Bar) -> Result<RunResult> {
         let start = file.generation.clone();
         let unsaved = Cell::new(None);
-        let mut runner = self.limits.runner(&file.pattern).on_progress(|progress| bar.update(progress));
+        let mut runner = Runner::new(&file.pattern).engine(self.limits.engine).budget(&bar.watch(self.limits.budget()));
         // The first generation would otherwise occupy memory for the whole run.
         file.pattern = file.pattern.universe().empty();
         if let Some((checkpoint, interval)) = self.checkpoint {
@@ -102,16 +101,19 @@ impl Run<'_> {
         let unsaved = unsaved.take();
         let name = if unsaved.is_some() { UNSAVED } else { stop.name() };
         let unsaved = unsaved.or_else(|| self.save(&file.pattern, file.generation.clone()).err());
-        Ok(Ending { file, stop: name, proved: None, status: stop.into(), engine, unsaved })
+        Ok(RunResult { file, stop: name, proved: None, status: stop.into(), engine, unsaved })
     }
 
     /// Only generations that the search has cleared go into the checkpoint: it may have looked further ahead.
-    fn wait(&self, mut file: PatternFile, condition: &Condition, limit: Option<BigUint>, bar: &Bar) -> Result<Ending> {
+    fn wait(
+        &self,
+        mut file: PatternFile,
+        condition: &Condition,
+        limit: Option<BigUint>,
+        bar: &Bar,
+    ) -> Result<RunResult> {
         let (mut cleared, mut saved_at, mut unsaved) = (None, Instant::now(), None);
-        let mut until = Until::new(condition.clone());
-        if let Some(limit) = limit {
-            until = until.limit(limit);
-        }
+        let mut until = limit.into_iter().fold(Until::new(condition.clone()), Until::limit);
         if let Some((_, interval)) = self.checkpoint {
             let (start, cleared, saved_at, unsaved) = (&file.generation, &mut cleared, &mut saved_at, &mut unsaved);
             until = until.on_cleared(move |pattern, done| {
@@ -122,8 +124,7 @@ impl Run<'_> {
                 }
             });
         }
-        let (bar, universe) = (bar.clone(), file.pattern.universe().clone());
-        let control = self.limits.control().on_progress(move |done| bar.advanced(done, Some(universe.stats().memory)));
+        let control = self.limits.control(bar.watch(self.limits.budget().within(file.pattern.universe())));
         let reached = until.run(&file.pattern, &control)?;
         let was_stopped = unsaved.is_some();
         let unsaved = unsaved.or_else(|| cleared.and_then(|(pattern, at)| self.save(&pattern, at).err()));
@@ -137,7 +138,7 @@ impl Run<'_> {
             Outcome::Stopped(stop) => (stop.name(), stop.into()),
             _ => (Stop::Done.name(), Status::Done),
         };
-        Ok(Ending { file, stop, proved: Some(reached.proved), status, engine: self.limits.engine(), unsaved })
+        Ok(RunResult { file, stop, proved: Some(reached.proved), status, engine: self.limits.engine, unsaved })
     }
 
     fn save(&self, pattern: &Pattern, generation: BigUint) -> Result<()> {

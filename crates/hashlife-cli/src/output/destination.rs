@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use hashlife_core::Rule;
 use hashlife_io::{Format, PatternFile, Writer};
 
-use crate::output::{self, unless_closed};
-use crate::status::{Failure, Result, Status};
+use crate::process::stdio::unless_closed;
+use crate::process::{Failure, Result, Status, stdio};
 
 /// A place for a pattern, which looked writable before the work began.
 pub struct Destination {
@@ -49,7 +49,7 @@ impl Destination {
             Some(path) => self.writer.write_file(path, file),
             None => self.writer.write(file, io::stdout().lock()),
         };
-        unless_closed(written.map(|warnings| warnings.iter().for_each(output::warning)))
+        unless_closed(written.map(|warnings| warnings.iter().for_each(stdio::warning)))
     }
 
     /// Writes the result of a run. If that fails, the work is kept in a new macrocell file, which holds any pattern.
@@ -76,7 +76,7 @@ pub fn keep(beside: &Path, extension: &str, file: &PatternFile) -> Result<PathBu
         match Writer::for_path(&path)?.write_new_file(&path, file) {
             Err(hashlife_io::Error::Io { source, .. }) if source.kind() == io::ErrorKind::AlreadyExists => number += 1,
             written => {
-                written?.iter().for_each(output::warning);
+                written?.iter().for_each(stdio::warning);
                 return Ok(path);
             }
         }
@@ -96,7 +96,7 @@ pub fn check_writable(path: &Path) -> Result<()> {
 /// Replaces a file with `bytes`, or prints them for `-`.
 pub fn write_bytes(path: &Path, bytes: &[u8]) -> Result<()> {
     match is_stdout(path) {
-        true => output::print_bytes(bytes),
+        true => stdio::print_bytes(bytes),
         false => unless_closed(hashlife_io::write_atomically(path, |file| file.write_all(bytes))),
     }
 }
@@ -104,8 +104,8 @@ pub fn write_bytes(path: &Path, bytes: &[u8]) -> Result<()> {
 /// A file for rows that are written as they come, or standard output for `-`.
 pub fn stream(path: &Path) -> Result<Box<dyn Write + Send>> {
     match is_stdout(path) {
-        true => Ok(Box::new(output::Stdout)),
-        false if hashlife_io::is_stream(path) => Ok(Box::new(output::Pipe(hashlife_io::create_streamed(path)?))),
+        true => Ok(Box::new(stdio::Stdout)),
+        false if hashlife_io::is_stream(path) => Ok(Box::new(stdio::Pipe(hashlife_io::create_streamed(path)?))),
         false => {
             check_writable(path)?;
             Ok(Box::new(WholeRows { file: hashlife_io::create_streamed(path)?, written: 0, whole: 0, failure: None }))

@@ -5,8 +5,7 @@ use std::sync::{LazyLock, OnceLock};
 
 use hashlife_core::{address_space_limit, default_memory_limit};
 
-use crate::numbers;
-use crate::status::{Failure, Result};
+use super::units;
 
 const MEBIBYTE: u64 = 1 << 20;
 /// The least limit that leaves the engine a few megabytes.
@@ -15,12 +14,10 @@ const LEAST_LIMIT: u64 = 12 * MEBIBYTE;
 const PROGRAM: u64 = 10 * MEBIBYTE;
 
 /// The engine's share of a limit on the whole process.
-pub fn engine_share(limit: u64) -> Result<u64> {
+pub fn engine_share(limit: u64) -> Result<u64, String> {
     if limit < LEAST_LIMIT {
-        let (limit, least) = (numbers::bytes(limit), LEAST_LIMIT / MEBIBYTE);
-        return Err(Failure::usage(format!(
-            "{limit} of memory is too little to start; give --memory {least}M or more"
-        )));
+        let (limit, least) = (units::bytes(limit), LEAST_LIMIT / MEBIBYTE);
+        return Err(format!("{limit} of memory is too little to start; give --memory {least}M or more"));
     }
     // The rest covers the allocator's waste and the system's page tables, which grow with the heap.
     let share = (limit - PROGRAM) / 32 * 31;
@@ -50,25 +47,7 @@ pub fn fit_allocator(limit: u64) {
         if address_space_limit().is_some() {
             libc::mallopt(libc::M_ARENA_MAX, 1);
         }
-        if limit < 16 * PROGRAM {
-            release_code();
-        }
     });
-}
-
-/// Gives back the megabytes of code that starting up has made resident. What is still needed is mapped again.
-#[cfg(all(target_os = "linux", target_env = "gnu"))]
-#[allow(unsafe_code)]
-fn release_code() {
-    for mapping in fs::read_to_string("/proc/self/maps").unwrap_or_default().lines() {
-        if let Some((range, file)) = mapping.split_once(" r-xp ")
-            && let Some((start, end)) = range.split_once('-').filter(|_| file.contains('/'))
-            && let [Ok(start), Ok(end)] = [start, end].map(|address| usize::from_str_radix(address, 16))
-        {
-            // SAFETY: the pages are a read-only view of a file, so they read the same afterwards.
-            unsafe { libc::madvise(std::ptr::without_provenance_mut(start), end - start, libc::MADV_DONTNEED) };
-        }
-    }
 }
 
 #[cfg(not(all(target_os = "linux", target_env = "gnu")))]

@@ -2,8 +2,6 @@
 
 use std::time::Duration;
 
-pub use hashlife_view::numbers::{grouped, short};
-
 /// A size in the units of `--memory`, which are powers of 1024.
 pub fn bytes(count: u64) -> String {
     let power = (count.max(1).ilog2() / 10).min(4);
