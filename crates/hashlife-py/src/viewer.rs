@@ -63,7 +63,7 @@ impl Session {
     /// The page's files, by name.
     #[staticmethod]
     fn assets() -> HashMap<&'static str, &'static str> {
-        ASSETS.iter().map(|asset| (asset.name, asset.text)).collect()
+        ASSETS.iter().copied().collect()
     }
 
     fn join(&self, py: Python<'_>, page: String) {

@@ -1,6 +1,6 @@
 // The dialogs. One whose answer is refused stays open and shows the cause.
 
-/** @import { Builtin } from "./messages.js" */
+/** @import { Classic } from "./messages.js" */
 
 import { find, make, part, sentence } from "./dom.js";
 import * as eye from "./eye.js";
@@ -61,7 +61,7 @@ function thumbnail(cells) {
   return svg;
 }
 
-/** @param {Builtin} builtin */
+/** @param {Classic} builtin */
 function card({ key, name, about, cells }) {
   const button = make("button", "card", thumbnail(cells ?? ""), make("span", "", name ?? key));
   button.type = "button";

@@ -3,7 +3,7 @@
 // A place is a pair of big integers in 256ths of a cell, so that it is exact at any scale and distance. A point is a
 // pair of the screen's own pixels. A pixel is 2^zoom cells wide, and at rest the zoom is whole.
 
-/** @import { Camera } from "./messages.js" */
+/** @import { CameraState } from "./messages.js" */
 /** @import { Cell } from "./state.js" */
 /** @typedef {[x: bigint, y: bigint]} Place */
 /** @typedef {[x: number, y: number]} Point */
@@ -85,7 +85,7 @@ function announce() {
   choose({ follows: false });
 }
 
-/** Takes the session's camera, unless that has yet to hear of a move. @param {Camera} camera */
+/** Takes the session's camera, unless that has yet to hear of a move. @param {CameraState} camera */
 export function adopt(camera) {
   if (camera.turn !== turn) return;
   choose({ follows: camera.follows });

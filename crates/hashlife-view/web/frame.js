@@ -1,7 +1,8 @@
 // A picture from the session: the states of a rectangle of samples, in runs.
 
-/** @import { Color, FrameHead } from "./messages.js" */
+/** @import { FrameHead } from "./messages.js" */
 /** @import { Cell } from "./state.js" */
+/** @typedef {[red: number, green: number, blue: number]} Color */
 
 export class Frame {
   /** @param {FrameHead} head @param {Uint8Array} runs */

@@ -1,8 +1,12 @@
 // The way to the session. A message is the length of its JSON in four bytes, the JSON, and then any file or picture.
 
-/** @import { Message, Transport } from "./messages.js" */
+/** @import { PageMessage } from "./messages.js" */
 /** @typedef {"view" | "run" | "select" | "task"} Group */
 /** @typedef {Uint8Array<ArrayBuffer>} Bytes */
+/**
+ * What carries messages: a WebSocket, or a notebook's channel to its kernel.
+ * @typedef {(receive: (message: Bytes) => void, lost: () => void) => (message: Bytes) => void} Transport
+ */
 
 import { toast } from "./dom.js";
 
@@ -33,15 +37,15 @@ function overWebSocket(receive, lost) {
   return (message) => socket.readyState === WebSocket.OPEN && socket.send(message);
 }
 
-/** @param {(message: Message, payload: Bytes) => void} handle @param {() => void} lost */
+/** @param {(message: PageMessage, payload: Bytes) => void} handle @param {() => void} lost */
 export function connect(handle, lost) {
   const host = /** @type {{ transport?: Transport } | null} */ (window.frameElement);
   transmit = (host?.transport ?? overWebSocket)(
     (bytes) => {
       const end = 4 + new DataView(bytes.buffer, bytes.byteOffset).getUint32(0, true);
-      /** @type {Message} */
+      /** @type {PageMessage} */
       const message = JSON.parse(new TextDecoder().decode(bytes.subarray(4, end)));
-      if (message.reply) settle(message.reply, bytes.subarray(end));
+      if ("reply" in message) settle(message.reply, bytes.subarray(end));
       else handle(message, bytes.subarray(end));
     },
     () => {
@@ -51,12 +55,12 @@ export function connect(handle, lost) {
   );
 }
 
-/** @param {NonNullable<Message["reply"]>} reply */
+/** @param {Extract<PageMessage, { reply: unknown }>["reply"]} reply */
 function settle({ id, notes, error }, file = new Uint8Array()) {
   const promise = awaited.get(id ?? 0);
   awaited.delete(id ?? 0);
   for (const note of notes) toast(note);
-  if (error === undefined) promise?.resolve(file);
+  if (error === null) promise?.resolve(file);
   else if (promise) promise.reject(new Refusal(error));
   else toast(error, "error");
 }

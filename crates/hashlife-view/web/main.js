@@ -1,6 +1,6 @@
 // Starts the page, and passes each message from the session to the part that shows it.
 
-/** @import { Message } from "./messages.js" */
+/** @import { PageMessage } from "./messages.js" */
 
 import { paintFields, watchDialogs } from "./dialogs.js";
 import { part, toast } from "./dom.js";
@@ -17,16 +17,16 @@ import { changed, onChange, session } from "./state.js";
 /** Updates that have come since the last paint. The session holds back the next until they are drawn. */
 let unseen = 0;
 
-/** @param {Message} message @param {Uint8Array} picture */
-function receive({ hello, update }, picture) {
-  if (hello) {
-    session.hello = hello;
+/** @param {PageMessage} message @param {Uint8Array} picture */
+function receive(message, picture) {
+  if ("hello" in message) {
+    session.hello = message.hello;
     part("offline").hidden = true;
     eye.forgetTurns();
     stage.measure();
   }
-  if (update) {
-    const { frame, ...parts } = update;
+  if ("update" in message) {
+    const { frame, ...parts } = message.update;
     Object.assign(session, parts);
     if (parts.about) showAbout(parts.about);
     if (parts.chart) showChart(parts.chart);

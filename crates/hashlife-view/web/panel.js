@@ -1,6 +1,6 @@
 // The words and figures around the picture.
 
-/** @import { About, Chart, Job, Status } from "./messages.js" */
+/** @import { About, PopulationChart, JobProgress, PageStatus } from "./messages.js" */
 
 import { find, make, part, write } from "./dom.js";
 import * as eye from "./eye.js";
@@ -33,7 +33,7 @@ export function showAbout({ name, author, comments, rule, colors, states }) {
   if (page.ink >= colors.length) choose({ ink: 1 });
 }
 
-/** @param {Chart} chart */
+/** @param {PopulationChart} chart */
 export function showChart({ first, last, low, high, points }) {
   const line = points.map(([x, y]) => `${x},${1000 - y}`).join(" ");
   find("chart-line", SVGPolylineElement).setAttribute("points", line);
@@ -45,7 +45,7 @@ export function showChart({ first, last, low, high, points }) {
   write("chart-last", short(last, 9));
 }
 
-/** @param {Job | null} job */
+/** @param {JobProgress | null} job */
 function paintJob(job) {
   part("job").hidden = !job;
   if (!job) return;
@@ -55,7 +55,7 @@ function paintJob(job) {
   part("job-bar").style.width = `${job.percent ?? 0}%`;
 }
 
-/** @param {Status} status */
+/** @param {PageStatus} status */
 function paintStatus({ population, bounds, fate, isPlaying, isEdited, rate, job }) {
   write("population", short(population));
   part("population").title = grouped(population);

@@ -3,7 +3,8 @@
 // A frame knows which cells it shows, so it is painted wherever the eye now sees them. That keeps a drag or a zoom
 // smooth however late the next frame is.
 
-/** @import { Color, FrameHead } from "./messages.js" */
+/** @import { Color } from "./frame.js" */
+/** @import { FrameHead } from "./messages.js" */
 /** @import { Box, Cell } from "./state.js" */
 /** @typedef {{ cells: Cell[], state: number, isDrawn: boolean }} WetInk */
 

@@ -1,11 +1,11 @@
 // What the page knows: the session's last word, and the choices that belong to this page alone.
 
-/** @import { Hello, Parts, Rect } from "./messages.js" */
+/** @import { DecimalRect, PageMessage, Update } from "./messages.js" */
 /** @typedef {"move" | "draw" | "erase" | "select"} Tool */
 /** @typedef {[x: bigint, y: bigint]} Cell */
 /** @typedef {{ x: bigint, y: bigint, width: bigint, height: bigint }} Box */
 
-/** @type {Partial<Parts> & { hello?: Hello }} */
+/** @type {Update & Partial<Extract<PageMessage, { hello: unknown }>>} */
 export const session = {};
 
 export const page = {
@@ -57,7 +57,7 @@ export function choose(choices) {
   changed();
 }
 
-/** @param {Rect} rect @returns {Box} */
+/** @param {DecimalRect} rect @returns {Box} */
 export function boxOf([x, y, width, height]) {
   return { x: BigInt(x), y: BigInt(y), width: BigInt(width), height: BigInt(height) };
 }

@@ -1,6 +1,6 @@
 // The page as an anywidget. It runs in a frame of its own, so that its keys and styles and the notebook's keep apart.
 
-/** @import { Transport } from "./messages.js" */
+/** @import { Transport } from "./link.js" */
 /**
  * @typedef {(content: { page: string }, buffers: DataView<ArrayBuffer>[]) => void} Listener
  * @typedef {object} Model

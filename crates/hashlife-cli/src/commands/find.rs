@@ -1,7 +1,7 @@
 //! `hashlife find`: where an object occurs in a pattern, in any orientation and phase.
 
 use std::ffi::OsString;
-use std::io::{BufWriter, Write};
+use std::io::{self, BufWriter, Write};
 
 use clap::ValueHint;
 use hashlife_analysis::{Finder, Match, Matches};
@@ -63,7 +63,7 @@ pub fn execute(args: Args) -> Result<Status> {
 }
 
 fn print_json(matches: &Matches, most: usize) -> Result<()> {
-    let mut out = BufWriter::new(stdio::Stdout);
+    let mut out = BufWriter::new(stdio::Pipe(io::stdout()));
     write!(out, r#"{{"count":"{}","phases":"{}","matches":["#, matches.count(), matches.phases())?;
     for (index, found) in matches.iter().take(most).enumerate() {
         out.write_all(if index == 0 { b"" } else { b"," })?;

@@ -4,7 +4,6 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use hashlife_core::Rule;
 use hashlife_io::{Format, PatternFile, Writer};
 
 use crate::process::stdio::unless_closed;
@@ -14,7 +13,7 @@ use crate::process::{Failure, Result, Status, stdio};
 pub struct Destination {
     /// `None` is standard output.
     path: Option<PathBuf>,
-    writer: Writer,
+    pub writer: Writer,
 }
 
 impl Destination {
@@ -36,11 +35,6 @@ impl Destination {
 
     pub fn is_stdout(&self) -> bool {
         self.path.is_none()
-    }
-
-    /// Refuses a format that lacks some of the states that a run in `rule` can end with.
-    pub fn check_rule(&self, rule: &Rule) -> Result<()> {
-        Ok(self.writer.check_rule(rule)?)
     }
 
     /// Writes the pattern, and tells the user what the format has lost.
@@ -101,16 +95,13 @@ pub fn write_bytes(path: &Path, bytes: &[u8]) -> Result<()> {
     }
 }
 
-/// A file for rows that are written as they come, or standard output for `-`.
+/// A file for rows that are written as they come.
 pub fn stream(path: &Path) -> Result<Box<dyn Write + Send>> {
-    match is_stdout(path) {
-        true => Ok(Box::new(stdio::Stdout)),
-        false if hashlife_io::is_stream(path) => Ok(Box::new(stdio::Pipe(hashlife_io::create_streamed(path)?))),
-        false => {
-            check_writable(path)?;
-            Ok(Box::new(WholeRows { file: hashlife_io::create_streamed(path)?, written: 0, whole: 0, failure: None }))
-        }
+    if hashlife_io::is_stream(path) {
+        return Ok(Box::new(stdio::Pipe(hashlife_io::create_streamed(path)?)));
     }
+    check_writable(path)?;
+    Ok(Box::new(WholeRows { file: hashlife_io::create_streamed(path)?, written: 0, whole: 0, failure: None }))
 }
 
 /// A file that is cut back to its last whole line when a write fails, and takes nothing after that.

@@ -35,19 +35,6 @@ fn note_closing(error: io::Error) -> io::Result<()> {
     Ok(())
 }
 
-/// Standard output, as a [`Pipe`].
-pub struct Stdout;
-
-impl Write for Stdout {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        Pipe(io::stdout()).write(bytes)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Pipe(io::stdout()).flush()
-    }
-}
-
 /// Ends a command quietly once its reader has gone. It is for the loop of one that has no file to finish.
 pub fn stop_if_closed() -> Result<()> {
     if IS_CLOSED.load(Ordering::Relaxed) { Err(io::Error::from(io::ErrorKind::BrokenPipe).into()) } else { Ok(()) }
@@ -65,7 +52,8 @@ pub fn print(text: impl Display) -> Result<()> {
 
 /// Prints a result that need not be text.
 pub fn print_bytes(bytes: &[u8]) -> Result<()> {
-    Stdout.write_all(bytes).and_then(|()| Stdout.flush()).map_err(failure)
+    let mut out = Pipe(io::stdout());
+    out.write_all(bytes).and_then(|()| out.flush()).map_err(failure)
 }
 
 /// Prints a result and ends its line.
@@ -75,7 +63,7 @@ pub fn line(text: impl Display) -> Result<()> {
 
 /// Prints JSON on one line. It can be long, so it is not made into one string first.
 pub fn json(value: &impl Serialize) -> Result<()> {
-    let mut out = BufWriter::new(Stdout);
+    let mut out = BufWriter::new(Pipe(io::stdout()));
     let written = serde_json::to_writer(&mut out, value).map_err(io::Error::from);
     written.and_then(|()| writeln!(out)).and_then(|()| out.flush()).map_err(failure)
 }

@@ -62,13 +62,9 @@ fn a_file_that_does_not_fit_is_a_memory_limit_too() {
 fn a_limit_on_the_address_space_stops_a_run_and_is_named() {
     let shell = Shell::new().with_file("s.rle", "x = 3, y = 2, rule = B2/S\n2o$obo!");
     for memory in ["", "--memory 4G"] {
-        let script =
-            format!("ulimit -v 120000; exec \"$0\" run s.rle --gens 2^40 --engine tiles --out out.mc {memory}");
-        let mut command = std::process::Command::new("sh");
-        command.args(["-c", &script, env!("CARGO_BIN_EXE_hashlife")]).current_dir(shell.path(""));
-        let output = command.output().unwrap();
-        let said = String::from_utf8_lossy(&output.stderr);
-        assert!(output.status.code() == Some(3) && said.contains("ulimit") && !said.contains("--memory"), "{said}");
+        let run = format!("run s.rle --gens 2^40 --engine tiles --out out.mc {memory}");
+        let output = shell.script(&format!("ulimit -v 120000; exec \"$HASHLIFE\" {run}")).exits(3).says("ulimit");
+        assert!(!output.stderr.contains("--memory"), "{output:?}");
         std::fs::remove_file(shell.path("out.mc")).unwrap();
     }
 }

@@ -34,25 +34,32 @@ pub enum Format {
     Sss,
 }
 
+/// A format with its name, its name in a sentence, and its extensions.
+type Spellings = (Format, &'static str, &'static str, &'static [&'static str]);
+
+const SPELLINGS: [Spellings; 11] = [
+    (Format::Rle, "rle", "RLE", &["rle"]),
+    (Format::Macrocell, "macrocell", "macrocell", &["mc"]),
+    (Format::Plaintext, "plaintext", "plaintext", &["cells", "txt"]),
+    (Format::Lexicon, "lexicon", "the Lexicon's format", &["lex"]),
+    (Format::Life105, "life-1.05", "Life 1.05", &["lif"]),
+    (Format::Life106, "life-1.06", "Life 1.06", &["life"]),
+    (Format::CsvList, "csv-list", "CSV", &["csv"]),
+    (Format::CsvGrid, "csv-grid", "a CSV grid", &["grid.csv"]),
+    (Format::MCell, "mcell", "MCell", &["mcl"]),
+    (Format::Apgcode, "apgcode", "an apgcode", &["apgcode", "apg"]),
+    (Format::Sss, "sss", "5S", &["sss"]),
+];
+
 impl Format {
     /// Every format.
-    pub const ALL: &'static [Format] = &[
-        Format::Rle,
-        Format::Macrocell,
-        Format::Plaintext,
-        Format::Lexicon,
-        Format::Life105,
-        Format::Life106,
-        Format::CsvList,
-        Format::CsvGrid,
-        Format::MCell,
-        Format::Apgcode,
-        Format::Sss,
-    ];
+    pub fn all() -> impl Iterator<Item = Format> {
+        SPELLINGS.iter().map(|spellings| spellings.0)
+    }
 
     /// The format's name in flags and reports, such as `rle` or `life-1.06`.
     pub fn name(self) -> &'static str {
-        self.spellings().0
+        self.spellings().1
     }
 
     /// Whether it can be written as well as read.
@@ -62,7 +69,7 @@ impl Format {
 
     /// The format's name in a sentence.
     pub(crate) fn title(self) -> &'static str {
-        self.spellings().1
+        self.spellings().2
     }
 
     /// The format that a file name asks for. It must be in lower case and without `.gz`.
@@ -71,23 +78,11 @@ impl Format {
     }
 
     fn of_extension(extension: &str) -> Option<Format> {
-        Format::ALL.iter().copied().find(|format| format.spellings().2.contains(&extension))
+        Format::all().find(|format| format.spellings().3.contains(&extension))
     }
 
-    fn spellings(self) -> (&'static str, &'static str, &'static [&'static str]) {
-        match self {
-            Format::Rle => ("rle", "RLE", &["rle"]),
-            Format::Macrocell => ("macrocell", "macrocell", &["mc"]),
-            Format::Plaintext => ("plaintext", "plaintext", &["cells", "txt"]),
-            Format::Lexicon => ("lexicon", "the Lexicon's format", &["lex"]),
-            Format::Life105 => ("life-1.05", "Life 1.05", &["lif"]),
-            Format::Life106 => ("life-1.06", "Life 1.06", &["life"]),
-            Format::CsvList => ("csv-list", "CSV", &["csv"]),
-            Format::CsvGrid => ("csv-grid", "a CSV grid", &["grid.csv"]),
-            Format::MCell => ("mcell", "MCell", &["mcl"]),
-            Format::Apgcode => ("apgcode", "an apgcode", &["apgcode", "apg"]),
-            Format::Sss => ("sss", "5S", &["sss"]),
-        }
+    fn spellings(self) -> &'static Spellings {
+        SPELLINGS.iter().find(|spellings| spellings.0 == self).expect("each format has a row")
     }
 }
 
@@ -102,9 +97,9 @@ impl FromStr for Format {
 
     fn from_str(text: &str) -> Result<Format, Error> {
         let name = text.trim().trim_start_matches('.').to_ascii_lowercase();
-        let named = Format::ALL.iter().copied().find(|format| format.name() == name);
+        let named = Format::all().find(|format| format.name() == name);
         named.or_else(|| Format::of_extension(&name)).ok_or_else(|| {
-            let names: Vec<_> = Format::ALL.iter().map(|format| format.name()).collect();
+            let names: Vec<_> = Format::all().map(Format::name).collect();
             Error::invalid(format!("no format is named {}; there are {}", quoted(text), names.join(", ")))
         })
     }

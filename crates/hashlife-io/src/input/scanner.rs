@@ -71,9 +71,9 @@ impl<'a> Scanner<'a> {
         self.start += length;
     }
 
-    /// The rest of the current line, undecoded, and the place where that starts.
+    /// The rest of the current line.
     #[inline]
-    pub(crate) fn raw_line(&mut self) -> Result<Option<(Location, &[u8])>> {
+    pub(crate) fn line(&mut self) -> Result<Option<TextLine<'_>>> {
         let length = self.line_length()?;
         if self.start == self.end {
             return Ok(None);
@@ -82,12 +82,7 @@ impl<'a> Scanner<'a> {
         self.start = self.end.min(start + length + 1);
         self.counted = self.start;
         self.place = Location { line: place.line + 1, column: 1 };
-        Ok(Some((place, &self.buffer[start..start + length])))
-    }
-
-    /// The rest of the current line.
-    pub(crate) fn line(&mut self) -> Result<Option<TextLine<'_>>> {
-        Ok(self.raw_line()?.map(|(place, bytes)| TextLine::new(place, bytes)))
+        Ok(Some(TextLine::new(place, &self.buffer[start..start + length])))
     }
 
     /// Reads to the end, because only there does a gzip show whether it was whole.

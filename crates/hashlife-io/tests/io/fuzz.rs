@@ -97,7 +97,7 @@ proptest! {
     #![proptest_config(config())]
 
     #[test]
-    fn files(original: Index, edits in edits(), format in prop::option::weighted(0.1, prop::sample::select(Format::ALL))) {
+    fn files(original: Index, edits in edits(), format in prop::option::weighted(0.1, prop::sample::select(Vec::from_iter(Format::all())))) {
         let bytes = mutated(original.get::<Vec<u8>>(&FILES), &edits);
         let reader = format.into_iter().fold(Reader::new().memory_limit(16 << 20), Reader::format);
         match reader.read(&bytes[..], "fuzz") {

@@ -38,7 +38,7 @@ fn every_habit_gives_the_cells_of_the_clean_file_in_every_format() {
     // The pulsar has empty rows, which is what makes blank lines hard.
     for name in ["pulsar", "loafer"] {
         let original = Reader::new().open(name).unwrap();
-        for &format in Format::ALL {
+        for format in Format::all() {
             let text = match format {
                 Format::Sss => "5, B3/S23, 1, 1, 4, bo$2bo2$3o!\n".to_owned(),
                 Format::MCell => "#MCell 4.20\n#GAME Life\n#RULE 23/3\n#L .A$2.A2$3\n#L A\n".to_owned(),

@@ -7,16 +7,6 @@ use proptest::prelude::*;
 use crate::support::{read, seeded, written};
 
 const RULES: [&str; 7] = ["B3/S23", "B36/S23", "B2-a/S12", "B03/S23", "345/2/4", "LifeHistory", "2/13/256"];
-const FORMATS: [Format; 8] = [
-    Format::Rle,
-    Format::Macrocell,
-    Format::Plaintext,
-    Format::Lexicon,
-    Format::Life105,
-    Format::Life106,
-    Format::CsvList,
-    Format::CsvGrid,
-];
 
 fn offsets() -> impl Strategy<Value = BigInt> {
     (-1..=1i32, prop_oneof![4..12u32, 28..34u32, 58..66u32, 66..140u32], -40..40i32)
@@ -49,7 +39,7 @@ proptest! {
         let mut file = PatternFile::new(universe.pattern_with_states(cells).unwrap().at_generation(&generation.into()));
         file.generation = generation.into();
         let is_small = file.pattern.bounds().is_none_or(|b| b.width().max(b.height()) < &BigUint::from(600u32));
-        for format in FORMATS {
+        for format in Format::all().filter(|format| ![Format::MCell, Format::Sss, Format::Apgcode].contains(format)) {
             let is_raster = matches!(format, Format::Plaintext | Format::Lexicon | Format::CsvGrid);
             if is_raster && !is_small {
                 continue;

@@ -14,7 +14,7 @@ fn the_extension_names_the_format() {
     for name in ["a", "a.gz", "a.png", "a.mcl", "rle"] {
         assert!(Writer::for_path(name).unwrap_err().to_string().contains("must end in .rle"), "{name}");
     }
-    for &format in Format::ALL {
+    for format in Format::all() {
         assert_eq!(format.to_string().parse::<Format>().unwrap(), format);
     }
 }

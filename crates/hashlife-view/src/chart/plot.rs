@@ -10,6 +10,7 @@ use unicode_width::UnicodeWidthStr;
 use super::Chart;
 use super::axis::Axis;
 use super::bitmap::{Bitmap, RAISED};
+use crate::base::OKABE_ITO;
 use crate::base::labels::clipped;
 use crate::{Error, Result};
 
@@ -21,17 +22,6 @@ const CHARACTER: f64 = 0.54;
 const LEGEND_ROW: f64 = 1.4;
 const INK: RGBColor = RGBColor(40, 44, 52);
 const GRID: RGBColor = RGBColor(224, 226, 230);
-
-/// The colour-blind-safe palette of Okabe and Ito, without its yellow, which is faint on white.
-const COLORS: [RGBColor; 7] = [
-    RGBColor(0, 114, 178),
-    RGBColor(213, 94, 0),
-    RGBColor(0, 158, 115),
-    RGBColor(204, 121, 167),
-    RGBColor(230, 159, 0),
-    RGBColor(86, 180, 233),
-    RGBColor(0, 0, 0),
-];
 
 /// The measures of an image. All follow from the height of its text, which follows from its size.
 struct Metrics {
@@ -166,9 +156,13 @@ impl Chart {
     }
 }
 
-/// The palette, then hues a golden angle apart.
+/// The palette, with black in place of its yellow, which is faint on white. Then hues a golden angle apart.
 fn color(series: usize) -> RGBAColor {
-    COLORS.get(series).map_or_else(|| HSLColor((series as f64 * 0.381_966).fract(), 0.6, 0.4).to_rgba(), Color::to_rgba)
+    match OKABE_ITO.get(series) {
+        Some(_) if series + 1 == OKABE_ITO.len() => BLACK.to_rgba(),
+        Some(&[red, green, blue]) => RGBAColor(red, green, blue, 1.0),
+        None => HSLColor((series as f64 * 0.381_966).fract(), 0.6, 0.4).to_rgba(),
+    }
 }
 
 /// To plotters, an axis runs from 0 to 1 and only names its ticks in big numbers.

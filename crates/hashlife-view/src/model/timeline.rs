@@ -81,31 +81,26 @@ pub(crate) trait Watcher {
 
 impl Watcher for () {}
 
-/// What every generation can be worked out from.
-#[derive(Clone)]
-struct Past {
-    start: Snapshot,
-    /// The pattern after the edits of each generation that had any, in order.
-    edits: Vec<Snapshot>,
-}
-
 /// A timeline as it once was, without its shortcuts.
 #[derive(Clone)]
 pub(crate) struct Bookmark {
-    past: Past,
+    start: Snapshot,
+    edits: Vec<Snapshot>,
     pub now: Snapshot,
 }
 
 impl From<Bookmark> for Timeline {
-    fn from(Bookmark { past, now }: Bookmark) -> Self {
-        Self { runner: None, past, recent: [now.clone()].into(), landmark: now, steps: 0 }
+    fn from(Bookmark { start, edits, now }: Bookmark) -> Self {
+        Self { runner: None, start, edits, recent: [now.clone()].into(), landmark: now, steps: 0 }
     }
 }
 
 pub(crate) struct Timeline {
     /// The last step's runner. Carrying on with it keeps its engine warm.
     runner: Option<Runner<'static>>,
-    past: Past,
+    pub start: Snapshot,
+    /// The pattern after the edits of each generation that had any, in order.
+    edits: Vec<Snapshot>,
     /// Generations since the last edit, in order, ending with the present one.
     recent: VecDeque<Snapshot>,
     /// A generation kept for ever longer, as in Brent's algorithm, which catches periods beyond `recent`.
@@ -115,15 +110,11 @@ pub(crate) struct Timeline {
 
 impl Timeline {
     pub fn new(start: Snapshot) -> Self {
-        Bookmark { past: Past { start: start.clone(), edits: Vec::new() }, now: start }.into()
+        Bookmark { start: start.clone(), edits: Vec::new(), now: start }.into()
     }
 
     pub fn now(&self) -> &Snapshot {
-        self.recent.back().unwrap_or(&self.past.start)
-    }
-
-    pub fn start(&self) -> &Snapshot {
-        &self.past.start
+        self.recent.back().unwrap_or(&self.start)
     }
 
     pub fn seek(&mut self, seek: &Seek, budget: &Budget, watcher: &impl Watcher) -> Result<()> {
@@ -157,12 +148,12 @@ impl Timeline {
     }
 
     fn go_to(&mut self, generation: &BigUint, budget: &Budget, watcher: &impl Watcher) -> Result<()> {
-        let generation = generation.max(&self.past.start.generation).clone();
+        let generation = generation.max(&self.start.generation).clone();
         if generation < self.now().generation {
-            self.past.edits.retain(|edit| edit.generation <= generation);
+            self.edits.retain(|edit| edit.generation <= generation);
             self.recent.retain(|past| past.generation <= generation);
             if self.recent.is_empty() {
-                self.recent.push_back(self.past.edits.last().unwrap_or(&self.past.start).clone());
+                self.recent.push_back(self.edits.last().unwrap_or(&self.start).clone());
             }
             (self.landmark, self.steps) = (self.now().clone(), 0);
             if generation > self.now().generation {
@@ -189,15 +180,15 @@ impl Timeline {
 
     /// Goes back to the start, without any edits.
     pub fn reset(&mut self) {
-        self.past.edits.clear();
-        self.restart(self.past.start.clone());
+        self.edits.clear();
+        self.restart(self.start.clone());
     }
 
     /// Puts other cells of the same universe in place of the present ones.
     pub fn edit(&mut self, pattern: Pattern) {
         let edited = Snapshot::new(pattern, self.now().generation.clone());
-        self.past.edits.retain(|edit| edit.generation < edited.generation);
-        self.past.edits.push(edited.clone());
+        self.edits.retain(|edit| edit.generation < edited.generation);
+        self.edits.push(edited.clone());
         self.restart(edited);
     }
 
@@ -210,7 +201,7 @@ impl Timeline {
     }
 
     pub fn bookmark(&self) -> Bookmark {
-        Bookmark { past: self.past.clone(), now: self.now().clone() }
+        Bookmark { start: self.start.clone(), edits: self.edits.clone(), now: self.now().clone() }
     }
 
     fn restart(&mut self, now: Snapshot) {

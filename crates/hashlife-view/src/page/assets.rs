@@ -1,23 +1,13 @@
 //! The page's files, as they are written. Nothing builds or bundles them.
 
-/// One of the page's files.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct Asset {
-    /// Its name, by which the others refer to it.
-    pub name: &'static str,
-    /// Its text.
-    pub text: &'static str,
-}
-
 macro_rules! embed {
     ($($name:literal),* $(,)?) => {
-        &[$(Asset { name: $name, text: include_str!(concat!("../../web/", $name)) }),*]
+        &[$(($name, include_str!(concat!("../../web/", $name)))),*]
     };
 }
 
-/// The page, which is `index.html`, and all that it loads. `widget.js` puts it in a notebook.
-pub const ASSETS: &[Asset] = embed![
+/// The name and text of the page, which is `index.html`, and of all that it loads. `widget.js` puts it in a notebook.
+pub const ASSETS: &[(&str, &str)] = embed![
     "index.html",
     "icon.svg",
     "style.css",

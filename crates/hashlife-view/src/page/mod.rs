@@ -3,13 +3,12 @@
 //! A [`Session`] holds the pattern, and any number of pages [`connect`](Session::connect) to it. The page's code is in
 //! [`ASSETS`]. Whatever can carry its messages can host it: `Server` does so for a browser, and Python for a notebook.
 
-// `message` is what pages say, and `conductor` decides what happens when. It hands each `task` to the playback
-// thread, and has each `screen` brought up to date with the words of `report` and `findings`.
+// `message` is what is said either way, and `conductor` decides what happens when. It hands each `task` to the playback
+// thread, and has each `screen` brought up to date.
 mod assets;
 mod conductor;
 mod findings;
 mod message;
-mod report;
 mod screen;
 #[cfg(feature = "server")]
 mod server;
@@ -24,8 +23,8 @@ use hashlife_io::{PatternFile, Reader};
 
 use crate::model::document::{Summary, universe_share};
 use crate::{Error, Result};
-pub use assets::{ASSETS, Asset};
-use conductor::{Conductor, Event};
+pub use assets::ASSETS;
+use conductor::{Conductor, SessionEvent};
 #[cfg(feature = "server")]
 pub use server::Server;
 
@@ -58,6 +57,14 @@ impl MemoryShares {
     pub fn universe(&self) -> u64 {
         universe_share(self.patterns)
     }
+
+    fn too_large(&self) -> String {
+        format!("the page takes files of up to {}; gzip a larger one, or open it as you start", size(self.upload))
+    }
+}
+
+fn size(bytes: usize) -> String {
+    if bytes < 4 << 20 { format!("{} KiB", bytes >> 10) } else { format!("{} MiB", bytes >> 20) }
 }
 
 /// A pattern with its history, which runs on threads of its own until it is dropped.
@@ -74,10 +81,10 @@ impl MemoryShares {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct Session {
-    events: Sender<Event>,
+    events: Sender<SessionEvent>,
     thread: Option<JoinHandle<Vec<PatternFile>>>,
     links: AtomicU64,
-    #[cfg(feature = "server")]
+    #[cfg_attr(not(feature = "server"), allow(dead_code))]
     shares: MemoryShares,
 }
 
@@ -87,25 +94,19 @@ impl Session {
         let (events, inbox) = mpsc::channel();
         let conductor = Conductor::new(file, reader, shares, events.clone())?;
         let thread = thread::Builder::new().name("conductor".into()).spawn(move || conductor.run(&inbox))?;
-        Ok(Self {
-            events,
-            thread: Some(thread),
-            links: AtomicU64::new(0),
-            #[cfg(feature = "server")]
-            shares,
-        })
+        Ok(Self { events, thread: Some(thread), links: AtomicU64::new(0), shares })
     }
 
     /// Adds a page. `deliver` gets each message for it, and must not wait.
     pub fn connect(&self, deliver: impl Fn(Vec<u8>) + Send + 'static) -> Link {
         let link = Link { events: self.events.clone(), id: self.links.fetch_add(1, Ordering::Relaxed) };
-        let _ = self.events.send(Event::Joined(link.id, Box::new(deliver)));
+        let _ = self.events.send(SessionEvent::Joined(link.id, Box::new(deliver)));
         link
     }
 
     /// The generation that the pages show, with every edit that they have sent.
     pub fn file(&self) -> Result<PatternFile> {
-        Ok(self.summary()?.file())
+        self.summary().map(|summary| summary.now.file(&summary.metadata))
     }
 
     /// The selection, if there is one.
@@ -115,7 +116,7 @@ impl Session {
 
     fn summary(&self) -> Result<Summary> {
         let (answer, answered) = mpsc::channel();
-        let _ = self.events.send(Event::Asked(answer));
+        let _ = self.events.send(SessionEvent::Asked(answer));
         answered.recv().map_err(|_| Error::Crashed("the session has ended".into()))
     }
 
@@ -125,7 +126,7 @@ impl Session {
     }
 
     fn end(&mut self) -> Vec<PatternFile> {
-        let _ = self.events.send(Event::Closed);
+        let _ = self.events.send(SessionEvent::Closed);
         self.thread.take().and_then(|thread| thread.join().ok()).unwrap_or_default()
     }
 }
@@ -138,19 +139,19 @@ impl Drop for Session {
 
 /// The way from one page to its session. Dropping it takes the page away and leaves the pattern.
 pub struct Link {
-    events: Sender<Event>,
+    events: Sender<SessionEvent>,
     id: u64,
 }
 
 impl Link {
     /// Passes on a message from the page.
     pub fn send(&self, message: Vec<u8>) {
-        let _ = self.events.send(Event::Said(self.id, message));
+        let _ = self.events.send(SessionEvent::Said(self.id, message));
     }
 }
 
 impl Drop for Link {
     fn drop(&mut self) {
-        let _ = self.events.send(Event::Left(self.id));
+        let _ = self.events.send(SessionEvent::Left(self.id));
     }
 }

@@ -3,13 +3,10 @@
 //! A page gets an update only while it has fewer than two that it has not drawn. So a slow link or a hidden tab gets
 //! fewer frames, never late ones.
 
-use std::sync::Arc;
-
 use hashlife_core::{Pattern, Rect};
 use hashlife_io::parse_coordinate;
-use serde_json::{Map, Value, json};
 
-use super::message::{self, Refusal, View};
+use super::message::{self, CameraState, FrameHead, PageMessage, Refusal, Update, ViewCommand};
 use crate::base::region;
 use crate::model::camera::Camera;
 use crate::model::timeline::Snapshot;
@@ -21,9 +18,6 @@ const CLOSEST: i32 = -7;
 const MARGIN: usize = 48;
 
 pub(super) type Deliver = Box<dyn Fn(Vec<u8>) + Send>;
-
-/// The parts of an update that all screens share, by name. Each is sent again only when it has changed.
-pub(super) type Parts = [(&'static str, Arc<Value>); 4];
 
 /// What a reload keeps.
 #[derive(Clone)]
@@ -48,44 +42,47 @@ pub(super) struct Screen {
     comfortable: i32,
     turn: u64,
     in_flight: u8,
-    sent: Option<Parts>,
+    sent: Update,
     /// What the last frame showed, unless another is due regardless.
     shown: Option<(Pattern, Camera)>,
 }
 
 impl Screen {
     pub fn new(viewpoint: Viewpoint, deliver: Deliver) -> Self {
-        Self { viewpoint, deliver, dots: None, comfortable: 0, turn: 0, in_flight: 0, sent: None, shown: None }
+        let sent = Update::default();
+        Self { viewpoint, deliver, dots: None, comfortable: 0, turn: 0, in_flight: 0, sent, shown: None }
     }
 
     /// Sends a message out of turn. A frame follows, by which the page knows that its stroke has been drawn.
-    pub fn tell(&mut self, json: &Value, payload: &[u8]) {
-        (self.deliver)(message::pack(json, payload));
+    pub fn tell(&mut self, message: &PageMessage, payload: &[u8]) {
+        (self.deliver)(message::pack(message, payload));
         self.shown = None;
     }
 
-    pub fn obey(&mut self, command: View, now: &Snapshot, selection: Option<&Rect>) -> Result<(), Refusal> {
+    pub fn obey(&mut self, command: ViewCommand, now: &Snapshot, selection: Option<&Rect>) -> Result<(), Refusal> {
         let Viewpoint { camera, follows, is_new } = &mut self.viewpoint;
         match command {
-            View::Seen => {
+            ViewCommand::Seen => {
                 self.in_flight = self.in_flight.saturating_sub(1);
                 return Ok(());
             }
-            View::Resize { width, height, density } => {
+            ViewCommand::Resize { width, height, density } => {
                 self.dots = Some([width, height].map(|side| usize::from(side.max(1))));
                 self.comfortable = if density < 1.5 { -4 } else { -5 };
             }
-            View::Look { x, y, zoom, turn } => {
+            ViewCommand::Look { x, y, zoom, turn } => {
                 (camera.center, *follows, *is_new, self.turn) = ([x.0, y.0], false, false, turn);
                 camera.set_zoom(zoom);
             }
-            View::Visit { x, y } => (camera.center, *follows) = ([parse_coordinate(&x)?, parse_coordinate(&y)?], false),
-            View::Fit => self.fit(&whole(now), self.comfortable),
-            View::FitSelection => {
+            ViewCommand::Visit { x, y } => {
+                (camera.center, *follows) = ([parse_coordinate(&x)?, parse_coordinate(&y)?], false)
+            }
+            ViewCommand::Fit => self.fit(&whole(now), self.comfortable),
+            ViewCommand::FitSelection => {
                 *follows = false;
                 self.fit(&selection.cloned().unwrap_or_else(|| whole(now)), self.comfortable);
             }
-            View::Follow(on) => {
+            ViewCommand::Follow(on) => {
                 *follows = on;
                 if on {
                     self.fit(&whole(now), self.comfortable);
@@ -103,7 +100,7 @@ impl Screen {
     }
 
     /// Sends what has changed, if the page is ready for it. A frame has at most `most_samples`.
-    pub fn update(&mut self, now: &Snapshot, parts: &Parts, most_samples: usize) {
+    pub fn update(&mut self, now: &Snapshot, parts: &Update, most_samples: usize) {
         let Some(dots) = self.dots.filter(|_| self.in_flight < IN_FLIGHT) else { return };
         // Moving only when something leaves the view keeps the picture steady.
         let has_escaped = || now.bounds.as_ref().is_some_and(|bounds| !self.viewpoint.camera.sees(bounds, dots));
@@ -113,23 +110,22 @@ impl Screen {
             self.viewpoint.is_new = false;
         }
 
-        let is_news = |index: usize| self.sent.as_ref().is_none_or(|sent| sent[index].1 != parts[index].1);
-        let news = (0..parts.len()).filter(|&index| is_news(index)).map(|index| &parts[index]);
-        let mut update = Map::from_iter(news.map(|(name, part)| (name.to_string(), Value::clone(part))));
-        let mut picture = Vec::new();
         let showing = Some((now.pattern.clone(), self.viewpoint.camera.clone()));
-        if self.shown != showing {
-            let frame;
-            (frame, picture) = self.frame(&now.pattern, dots, most_samples);
-            update.insert("frame".into(), frame);
-        }
-        if !update.is_empty() {
-            (self.deliver)(message::pack(&json!({ "update": update }), &picture));
-            (self.sent, self.shown, self.in_flight) = (Some(parts.clone()), showing, self.in_flight + 1);
+        let (frame, picture) = (self.shown != showing).then(|| self.frame(&now.pattern, dots, most_samples)).unzip();
+        let update = Update {
+            about: news(&mut self.sent.about, &parts.about),
+            status: news(&mut self.sent.status, &parts.status),
+            chart: news(&mut self.sent.chart, &parts.chart),
+            findings: news(&mut self.sent.findings, &parts.findings),
+            frame,
+        };
+        if update != Update::default() {
+            (self.deliver)(message::pack(&PageMessage::Update(update), &picture.unwrap_or_default()));
+            (self.shown, self.in_flight) = (showing, self.in_flight + 1);
         }
     }
 
-    fn frame(&self, pattern: &Pattern, dots: [usize; 2], most_samples: usize) -> (Value, Vec<u8>) {
+    fn frame(&self, pattern: &Pattern, dots: [usize; 2], most_samples: usize) -> (FrameHead, Vec<u8>) {
         let Viewpoint { camera, follows, .. } = &self.viewpoint;
         let mut dots = dots.map(|dots| dots + 2 * MARGIN + 4 * camera.magnification());
         let mut sampler = camera.clone();
@@ -139,16 +135,16 @@ impl Screen {
         }
         let (sight, window) = (sampler.sight(dots), sampler.window(dots));
         let [x, y] = camera.center.each_ref().map(ToString::to_string);
-        let frame = json!({
-            "x": sight.x().to_string(),
-            "y": sight.y().to_string(),
-            "level": sampler.level(),
-            "columns": window.columns(),
-            "rows": window.rows(),
-            "camera": { "x": x, "y": y, "zoom": camera.zoom(), "turn": self.turn, "follows": follows },
-        });
+        let camera = CameraState { x, y, zoom: camera.zoom(), turn: self.turn, follows: *follows };
+        let [x, y] = [sight.x(), sight.y()].map(ToString::to_string);
+        let frame = FrameHead { x, y, level: sampler.level(), columns: window.columns(), rows: window.rows(), camera };
         (frame, message::runs(&window.states(pattern)))
     }
+}
+
+/// A part, unless it is the one that was last `sent`.
+fn news<T: Clone + PartialEq>(sent: &mut Option<T>, part: &Option<T>) -> Option<T> {
+    part.clone().filter(|_| std::mem::replace(sent, part.clone()) != *part)
 }
 
 fn whole(now: &Snapshot) -> Rect {

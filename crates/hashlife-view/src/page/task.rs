@@ -3,12 +3,11 @@
 use std::io::{self, Write};
 
 use hashlife_analysis::{Analyzer, Control};
-use hashlife_core::{BigUint, Budget, Pattern, Rule, Symmetry};
+use hashlife_core::{BigUint, Budget, Pattern, Rule};
 use hashlife_io::{Format, PatternFile, Reader, Writer};
-use serde_json::Value;
 
-use super::message::{Refusal, Task, Turn, refuse};
-use super::{MemoryShares, findings, report};
+use super::message::{Findings, PageTask, Refusal, refuse};
+use super::{MemoryShares, findings};
 use crate::Picture;
 use crate::model::document::{Document, Gesture};
 use crate::model::edit::Edit;
@@ -17,21 +16,21 @@ const LARGEST_PICTURE: usize = 2048;
 
 /// What a task gives back.
 #[derive(Default)]
-pub(super) struct Answer {
+pub(super) struct TaskOutput {
     /// What the user should know, such as what a format has lost.
     pub notes: Vec<String>,
     pub file: Vec<u8>,
-    pub findings: Option<Value>,
+    pub findings: Option<Findings>,
 }
 
 /// What tasks need besides the document.
 #[derive(Clone)]
-pub(super) struct Tools {
+pub(super) struct TaskRunner {
     pub reader: Reader,
     pub shares: MemoryShares,
 }
 
-impl Task {
+impl PageTask {
     /// What the page says while it is under way.
     pub fn activity(&self) -> &'static str {
         match self {
@@ -49,21 +48,23 @@ impl Task {
     }
 }
 
-impl Tools {
+impl TaskRunner {
     pub fn perform(
         &self,
         document: &mut Document,
-        (task, payload): (Task, Vec<u8>),
+        (task, payload): (PageTask, Vec<u8>),
         step: BigUint,
-    ) -> Result<Answer, Refusal> {
-        let mut answer = Answer::default();
+    ) -> Result<TaskOutput, Refusal> {
+        let mut answer = TaskOutput::default();
         match task {
-            Task::Draw { x, y, cells, state, gesture } => {
+            PageTask::Draw { x, y, cells, state, gesture } => {
                 let cells = cells.into_iter().map(|[dx, dy]| [&x.0 + dx, &y.0 + dy]).collect();
                 document.edit(Edit::Draw(cells, state), Some(Gesture::Drag(gesture)))?;
             }
-            Task::Move { dx, dy, gesture } => document.edit(Edit::Move([dx.0, dy.0]), Some(Gesture::Drag(gesture)))?,
-            Task::Paste { x, y } => {
+            PageTask::Move { dx, dy, gesture } => {
+                document.edit(Edit::Move([dx.0, dy.0]), Some(Gesture::Drag(gesture)))?
+            }
+            PageTask::Paste { x, y } => {
                 let file = self.read_pasted(document, &payload)?;
                 answer.notes = words(&file.warnings);
                 let (theirs, ours) = (file.pattern.universe().rule().clone(), rule(document));
@@ -78,28 +79,30 @@ impl Tools {
                         .extend(is_foreign.then(|| format!("these cells are of {theirs}; the rule is still {ours}")));
                 }
             }
-            Task::Turn(turn) => document.edit(Edit::Turn(turn.into()), None)?,
-            Task::Clear => document.edit(Edit::Clear, None)?,
-            Task::ClearOutside => document.edit(Edit::ClearOutside, None)?,
-            Task::Randomize { percent, state } => document.edit(Edit::Randomize { percent, state }, None)?,
-            Task::Advance(by_step) => document.edit(Edit::Advance(if by_step { step } else { 1u32.into() }), None)?,
-            Task::Shrink => document.edit(Edit::Shrink, None)?,
-            Task::Rule(text) => document.set_rule(self.find_rule(document, text.trim())?)?,
-            Task::Retract(gesture) => document.retract(Gesture::Drag(gesture))?,
-            Task::Undo => document.undo()?,
-            Task::Redo => document.redo()?,
-            Task::New => {
+            PageTask::Turn(turn) => document.edit(Edit::Turn(turn.parse()?), None)?,
+            PageTask::Clear => document.edit(Edit::Clear, None)?,
+            PageTask::ClearOutside => document.edit(Edit::ClearOutside, None)?,
+            PageTask::Randomize { percent, state } => document.edit(Edit::Randomize { percent, state }, None)?,
+            PageTask::Advance(by_step) => {
+                document.edit(Edit::Advance(if by_step { step } else { 1u32.into() }), None)?
+            }
+            PageTask::Shrink => document.edit(Edit::Shrink, None)?,
+            PageTask::Rule(text) => document.set_rule(self.find_rule(document, text.trim())?)?,
+            PageTask::Retract(gesture) => document.retract(Gesture::Drag(gesture))?,
+            PageTask::Undo => document.undo()?,
+            PageTask::Redo => document.redo()?,
+            PageTask::New => {
                 document.make_room();
                 document.open(PatternFile::new(document.now().pattern.universe().empty()))?;
             }
-            Task::Builtin(name) => match hashlife_io::builtin(&name) {
+            PageTask::Builtin(name) => match hashlife_io::builtin(&name) {
                 Some(builtin) => answer.notes = self.open(document, builtin.text().as_bytes(), builtin.name())?,
                 None => return refuse("there is no such built-in pattern"),
             },
-            Task::Open(name) => answer.notes = self.open(document, &payload, &name)?,
-            Task::Save(extension) => return self.save(document, &extension),
-            Task::Copy => answer.file = self.copy(document.selected()?)?,
-            Task::Identify => {
+            PageTask::Open(name) => answer.notes = self.open(document, &payload, &name)?,
+            PageTask::Save(extension) => return self.save(document, &extension),
+            PageTask::Copy => answer.file = self.copy(document.selected()?)?,
+            PageTask::Identify => {
                 let analyzer = Analyzer::new().control(Control::new().budget(Budget::current()));
                 let analysis = analyzer.analyze(&document.selected()?)?;
                 answer.findings =
@@ -111,7 +114,7 @@ impl Tools {
 
     fn read(&self, reader: Reader, bytes: &[u8], name: &str) -> Result<PatternFile, Refusal> {
         if bytes.len() > self.shares.upload {
-            return refuse(report::too_large(self.shares));
+            return refuse(self.shares.too_large());
         }
         Ok(reader.read(bytes, name)?)
     }
@@ -140,7 +143,7 @@ impl Tools {
         Ok(self.reader.clone().universe(document.now().pattern.universe()).find_rule(text)?)
     }
 
-    fn save(&self, document: &Document, extension: &str) -> Result<Answer, Refusal> {
+    fn save(&self, document: &Document, extension: &str) -> Result<TaskOutput, Refusal> {
         let whole = || Picture::new().margin(u8::from(!rule(document).grid().is_bounded()));
         let picture = || {
             let picture = document.selection().map_or_else(whole, |rect| Picture::new().region(rect.clone()));
@@ -160,7 +163,7 @@ impl Tools {
                 (file, losses)
             }
         };
-        Ok(Answer { notes, file, findings: None })
+        Ok(TaskOutput { notes, file, findings: None })
     }
 
     /// RLE as the forums have it, without a position.
@@ -177,17 +180,6 @@ impl Tools {
         let mut buffer = Buffer { bytes: Vec::new(), most: self.shares.download };
         let losses = writer.write(file, &mut buffer)?;
         Ok((buffer.bytes, words(&losses)))
-    }
-}
-
-impl From<Turn> for Symmetry {
-    fn from(turn: Turn) -> Self {
-        match turn {
-            Turn::Clockwise => Self::Rotate90,
-            Turn::Anticlockwise => Self::Rotate270,
-            Turn::LeftRight => Self::FlipX,
-            Turn::TopBottom => Self::FlipY,
-        }
     }
 }
 
@@ -212,7 +204,7 @@ struct Buffer {
 impl Write for Buffer {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         if self.bytes.len() + bytes.len() > self.most {
-            let most = report::size(self.most);
+            let most = super::size(self.most);
             return Err(io::Error::other(format!("the memory limit allows a file of {most}; .mc.gz is the smallest")));
         }
         self.bytes.write(bytes)

@@ -55,9 +55,7 @@ impl Legend {
 /// The colour of the period that has this rank among those above 1: the palette of Okabe and Ito, then hues a golden
 /// angle apart, by turns dark and light.
 pub(super) fn color(rank: usize) -> [u8; 3] {
-    const FIRST: [[u8; 3]; 7] =
-        [[0, 114, 178], [213, 94, 0], [0, 158, 115], [204, 121, 167], [230, 159, 0], [86, 180, 233], [240, 228, 66]];
-    FIRST.get(rank).copied().unwrap_or_else(|| {
+    crate::base::OKABE_ITO.get(rank).copied().unwrap_or_else(|| {
         let (hue, middle) = (rank as f32 * 2.399_963, [90.0, 165.0, 125.0][rank % 3]);
         [0.0, 2.094, 4.189].map(|turn: f32| (middle + 88.0 * (hue + turn).cos()) as u8)
     })

@@ -35,7 +35,7 @@ pub(super) enum CellStyle {
 
 impl Theme {
     /// `box`, `blocks`, `braille`, `ascii`, `smileys`, `aliens`, `cats` and `zombies`.
-    pub fn built_in() -> Vec<Self> {
+    pub(super) fn built_in() -> Vec<Self> {
         let glyphs =
             |alive: &str, dead: &str, letters| CellStyle::Glyphs { alive: alive.into(), dead: dead.into(), letters };
         // The first three show ever more cells, and are tried in this order when no theme is chosen.
@@ -80,7 +80,7 @@ impl Theme {
     }
 
     /// The theme's name.
-    pub fn name(&self) -> &str {
+    pub(super) fn name(&self) -> &str {
         &self.name
     }
 

@@ -43,7 +43,7 @@ pub struct Heading<'a> {
 
 impl Sink {
     pub fn stdout(form: SampleFormat) -> Self {
-        Self::new(form, "standard output".to_owned(), Box::new(stdio::Stdout))
+        Self::new(form, "standard output".to_owned(), Box::new(stdio::Pipe(io::stdout())))
     }
 
     pub fn csv(path: &Path) -> Result<Self> {

@@ -96,7 +96,7 @@ pub fn execute(args: Args) -> Result<Status> {
     if let Some(destination) = &destination
         && args.target.distance(&file.generation)? != Some(BigUint::ZERO)
     {
-        destination.check_rule(file.pattern.universe().rule())?;
+        destination.writer.check_rule(file.pattern.universe().rule())?;
     }
     let until = args.until.as_ref().map(condition::spell);
     let checkpoint = locked.map(|locked| Checkpoint::new(locked, &file, until));

@@ -14,10 +14,10 @@ fn a_selection_turns_about_its_middle_on_any_grid() {
         let server = Server::start(&Shell::new(), &format!("--rule {rule}"));
         let mut page = server.page();
         page.draw(&L, 1).select([0, 0, 2, 3]);
-        assert_eq!(page.task("turn", "clockwise").live(), [(0, 0), (1, 0), (2, 0), (0, 1)]);
-        assert_eq!(page.task("turn", "clockwise").task("turn", "clockwise").task("turn", "clockwise").live(), L_CELLS);
-        assert_eq!(page.task("turn", "leftRight").live(), [(1, 0), (1, 1), (0, 2), (1, 2)]);
-        assert_eq!(page.task("turn", "topBottom").live(), [(0, 0), (1, 0), (1, 1), (1, 2)]);
+        assert_eq!(page.task("turn", "rotate90").live(), [(0, 0), (1, 0), (2, 0), (0, 1)]);
+        assert_eq!(page.task("turn", "rotate90").task("turn", "rotate90").task("turn", "rotate90").live(), L_CELLS);
+        assert_eq!(page.task("turn", "flip-x").live(), [(1, 0), (1, 1), (0, 2), (1, 2)]);
+        assert_eq!(page.task("turn", "flip-y").live(), [(0, 0), (1, 0), (1, 1), (1, 2)]);
     }
 }
 

@@ -135,17 +135,19 @@ fn is_spreadsheet_error(field: &str) -> bool {
         || field.starts_with("###") && field.bytes().all(|byte| byte == b'#')
 }
 
-/// The columns that a title row names.
-pub(super) struct Titles {
+/// Which columns of a list hold what.
+pub(super) struct Columns {
     pub(super) x: usize,
     pub(super) y: usize,
     pub(super) state: Option<usize>,
-    pub(super) count: usize,
+    /// How many columns, from the first, may hold anything else.
+    pub(super) free: usize,
+    pub(super) x_title: Option<String>,
 }
 
 /// Reads a title row that names x and y. NumPy puts a `#` before it.
-pub(super) fn titles(line: &str, separator: Separator) -> Option<Titles> {
-    let line = line.trim_start_matches(' ').strip_prefix('#').unwrap_or(line);
+pub(super) fn titles(whole: &str, separator: Separator) -> Option<Columns> {
+    let line = whole.trim_start_matches(' ').strip_prefix('#').unwrap_or(whole);
     let names: Vec<_> = separator.split(line).take(24).map(str::to_lowercase).collect();
     // A spreadsheet's column letters run through X and Y, and a sentence may hold both.
     if names.len() > if separator.0 == ' ' { 3 } else { 23 } {
@@ -163,5 +165,5 @@ pub(super) fn titles(line: &str, separator: Separator) -> Option<Titles> {
     let (x, y) = named(&["x", "xs", "posx", "xpos"], &["y", "ys", "posy", "ypos"])
         .or_else(|| named(&["column", "col"], &["row", "line"]))?;
     let state = find(&["state", "value", "alive", "live"]).filter(|state| ![x, y].contains(state));
-    Some(Titles { x, y, state, count: names.len() })
+    Some(Columns { x, y, state, free: names.len(), x_title: separator.split(whole).nth(x).map(str::to_owned) })
 }

@@ -1,9 +1,8 @@
 //! Works out from its first lines how a table is separated, where its titles end, and whether it is a list or a grid.
 
 use std::borrow::Cow;
-use std::ops::Range;
 
-use super::fields::{FieldKind, Separator, Titles, is_comment, is_row, is_values, titles};
+use super::fields::{Columns, FieldKind, Separator, is_comment, is_row, is_values, titles};
 use crate::Format;
 use crate::formats::spacing::{LineSpacing, SpacingClues};
 use crate::input::{bare, lines};
@@ -23,15 +22,6 @@ pub(super) struct TableLayout {
 pub(super) enum TableShape {
     List(Columns),
     Grid(GridLayout),
-}
-
-pub(super) struct Columns {
-    pub(super) x: usize,
-    pub(super) y: usize,
-    pub(super) state: Option<usize>,
-    /// The columns that may hold anything else.
-    pub(super) others: Range<usize>,
-    pub(super) x_title: Option<String>,
 }
 
 pub(super) struct GridLayout {
@@ -65,7 +55,7 @@ impl TableLayout {
 fn named_list(lines: &[Cow<'_, str>], separator: Separator) -> Option<TableLayout> {
     let is_numbers =
         |line: &str| separator.split(line).filter(|&field| FieldKind::of(field) == FieldKind::Number).count() >= 2;
-    let (header, Titles { x, y, state, count }) =
+    let (header, Columns { x, y, state, free: count, x_title }) =
         lines.iter().enumerate().find_map(|(index, line)| Some((index, titles(line, separator)?)))?;
     let rows = || lines[header + 1..].iter().filter(|line| is_numbers(line));
     // A comment may mention x and y without being about the columns.
@@ -79,9 +69,8 @@ fn named_list(lines: &[Cow<'_, str>], separator: Separator) -> Option<TableLayou
     // R and pandas may give their row numbers no title at all.
     let has_extra = rows().all(|line| separator.split(line).nth(count).is_some_and(|field| !field.is_empty()));
     let shift = usize::from(has_extra && counts_up(rows().filter_map(|line| separator.split(line).next())));
-    let x_title = separator.split(&lines[header]).nth(x).map(str::to_owned);
     let state = state.map(|state| state + shift);
-    let columns = Columns { x: x + shift, y: y + shift, state, others: 0..count + shift, x_title };
+    let columns = Columns { x: x + shift, y: y + shift, state, free: count + shift, x_title };
     Some(TableLayout { separator, titles: header + 1, header: Some(header), shape: TableShape::List(columns) })
 }
 
@@ -199,7 +188,7 @@ impl<'a> FirstRows<'a> {
         let first = self.rows.first().into_iter().flatten();
         let mut used = (self.margin..).zip(first).filter(|(_, field)| !field.is_empty()).map(|(index, _)| index);
         let x = used.next().unwrap_or(0);
-        Columns { x, y: used.next().unwrap_or(x + 1), state: used.next(), others: 0..self.margin, x_title: None }
+        Columns { x, y: used.next().unwrap_or(x + 1), state: used.next(), free: self.margin, x_title: None }
     }
 
     fn grid(&self, load: &mut Load<'_>) -> GridLayout {

@@ -16,8 +16,8 @@ use crate::formats::rows::{Raster, for_each_cell, for_each_row};
 use crate::input::{MAX_LINE, Scanner, TextLine};
 use crate::load::{Anchor, Canvas, Load, LoadTarget, Scatter};
 use crate::{Error, Format, Result};
-use fields::{FieldKind, Separator};
-use layout::{Columns, GridLayout, TableLayout, TableShape};
+use fields::{Columns, FieldKind, Separator};
+use layout::{GridLayout, TableLayout, TableShape};
 
 pub(crate) fn read(source: &mut Scanner<'_>, load: &mut Load<'_>, chosen: Option<Format>) -> Result<(Pattern, Format)> {
     let target = load.target(None)?;
@@ -61,7 +61,7 @@ fn read_list(
                 _ if index == columns.x => x = Some(field),
                 _ if index == columns.y => y = Some(field),
                 _ if Some(index) == columns.state => state = Some(field),
-                _ if columns.others.contains(&index) => {}
+                _ if index < columns.free => {}
                 _ => return Err(line.error(field, format!("{} is in no column of the list", quoted(field)))),
             }
         }

@@ -61,7 +61,7 @@ impl Header {
                 source.advance(offset);
                 return Ok(header);
             }
-            source.raw_line()?;
+            source.line()?;
         }
     }
 

@@ -25,15 +25,9 @@ pub(crate) enum Gesture {
 
 /// The pattern as its last edit left it. Any later generation can be had from it, which is not so the other way round.
 pub(crate) struct Draft {
-    now: Snapshot,
-    metadata: Arc<Metadata>,
+    pub now: Snapshot,
+    pub metadata: Arc<Metadata>,
     is_saved: AtomicBool,
-}
-
-impl Draft {
-    pub fn file(&self) -> PatternFile {
-        self.now.file(&self.metadata)
-    }
 }
 
 /// All that an undo brings back besides the timeline.
@@ -57,12 +51,6 @@ pub(crate) struct Summary {
     pub is_edited: bool,
     /// The edits that are in no file: of this pattern, and of those that were open before it.
     pub unsaved: Vec<Arc<Draft>>,
-}
-
-impl Summary {
-    pub fn file(&self) -> PatternFile {
-        self.now.file(&self.metadata)
-    }
 }
 
 pub(crate) struct Document {
@@ -108,7 +96,7 @@ impl Document {
         };
         Summary {
             now: self.now().clone(),
-            start: self.timeline.start().generation.clone(),
+            start: self.timeline.start.generation.clone(),
             metadata: self.state.metadata.clone(),
             selection: self.selection().cloned(),
             can_undo: !self.undos.is_empty(),

@@ -1,60 +1,50 @@
 //! The one job that the playback has in hand: choosing it, giving it up, and taking in its result.
 
-use std::sync::Arc;
 use std::sync::mpsc::Sender;
 use std::time::Duration;
 
 use hashlife_core::{BigUint, Budget, CancelToken, Rect, Stop};
 
-use super::{Asker, Conductor, Event, Waiting, controls};
+use super::{Asker, Conductor, SessionEvent, Waiting, controls};
 use crate::base::region;
 use crate::model::document::{Document, Summary};
 use crate::model::timeline::{OUT_OF_MEMORY, Snapshot, Watcher};
-use crate::page::message::{Refusal, Run, Select, Task, refuse};
-use crate::page::task::Answer;
+use crate::page::message::{PageTask, Refusal, RunCommand, SelectCommand, refuse};
+use crate::page::task::TaskOutput;
 
 /// The time that a run has to end by itself before it gives way, so that keys that step and edit keep their order.
 const GRACE: Duration = Duration::from_millis(20);
 /// A job that takes longer than this is said to be in progress.
 pub(super) const NOTICEABLE: Duration = Duration::from_millis(300);
 
-pub(super) struct Job {
+pub(super) struct JobInHand {
     pub activity: &'static str,
     /// The generation that it began at, and the furthest that it has completed.
     pub from: BigUint,
     pub reached: Option<BigUint>,
-    kind: Kind,
+    pub kind: JobKind,
     /// Cancelled if it gave way to a command that is meant for the generation on the screen.
     gave_way: CancelToken,
 }
 
-enum Kind {
+pub(super) enum JobKind {
+    /// To this generation.
     Run(BigUint),
     Analysis(Asker),
     Task(Asker),
 }
 
 pub(in crate::page) struct Done {
-    result: Result<Answer, Refusal>,
+    result: Result<TaskOutput, Refusal>,
     summary: Summary,
     has_forgotten: bool,
 }
 
-impl Job {
-    /// The generation that it runs to, if it is a run.
-    pub fn goal(&self) -> Option<&BigUint> {
-        match &self.kind {
-            Kind::Run(goal) => Some(goal),
-            _ => None,
-        }
-    }
-}
-
-struct Waypoints(Sender<Event>, CancelToken);
+struct Waypoints(Sender<SessionEvent>, CancelToken);
 
 impl Watcher for Waypoints {
     fn see(&self, waypoint: &Snapshot) {
-        let _ = self.0.send(Event::Reached(Box::new(waypoint.clone())));
+        let _ = self.0.send(SessionEvent::Reached(Box::new(waypoint.clone())));
     }
 
     fn takes_the_rest(&self) -> bool {
@@ -65,7 +55,7 @@ impl Watcher for Waypoints {
 impl Conductor {
     /// Whether the job in hand is one that gives way to other commands: a run or an analysis.
     fn gives_way(&self) -> bool {
-        self.job.as_ref().is_some_and(|job| !matches!(job.kind, Kind::Task(_)))
+        self.job.as_ref().is_some_and(|job| !matches!(job.kind, JobKind::Task(_)))
     }
 
     /// Gives up the job in hand, unless it is an edit that is over before anyone could have meant it.
@@ -87,12 +77,12 @@ impl Conductor {
             match self.queue.pop_front() {
                 Some(Waiting::Run(asker, command)) => {
                     let result = controls::obey(&mut self.playback.clock, command, &self.summary);
-                    self.reply(asker, result.map(|()| Answer::default()));
+                    self.reply(asker, result.map(|()| TaskOutput::default()));
                     self.start_run();
                 }
                 Some(Waiting::Select(asker, command)) => {
                     self.select(command);
-                    self.reply(asker, Ok(Answer::default()));
+                    self.reply(asker, Ok(TaskOutput::default()));
                 }
                 Some(Waiting::Task(asker, task, payload)) => self.start_task(asker, task, payload),
                 Some(Waiting::Summary(answer)) => drop(answer.send(self.summary.clone())),
@@ -115,66 +105,71 @@ impl Conductor {
     fn may_start(&self, next: &Waiting) -> bool {
         let Some(job) = &self.job else { return true };
         match (next, &job.kind) {
-            (_, Kind::Task(_)) | (Waiting::Task(..), _) => false,
+            (_, JobKind::Task(_)) | (Waiting::Task(..), _) => false,
             (Waiting::Select(..) | Waiting::Summary(_), _) => self.playback.busy_for() >= Some(GRACE),
             // The step in hand may be the very one that was too large, but a journey does not depend on the speed.
-            (Waiting::Run(_, Run::Faster | Run::Slower | Run::StepSize(_)), _) => !self.playback.clock.is_playing,
+            (Waiting::Run(_, RunCommand::Faster | RunCommand::Slower | RunCommand::StepSize(_)), _) => {
+                !self.playback.clock.is_playing
+            }
             (Waiting::Run(..), _) => false,
         }
     }
 
-    fn select(&mut self, command: Select) {
+    fn select(&mut self, command: SelectCommand) {
         let now = &self.summary.now;
         let grid = now.pattern.universe().rule().grid();
         self.summary.selection = match command {
-            Select::Rect([x, y, width, height]) => region::on_grid(grid, &Rect::new(x.0, y.0, width.0, height.0)),
-            Select::All => now.bounds.clone(),
-            Select::Nothing => None,
+            SelectCommand::Rect([x, y, width, height]) => {
+                region::on_grid(grid, &Rect::new(x.0, y.0, width.0, height.0))
+            }
+            SelectCommand::All => now.bounds.clone(),
+            SelectCommand::Nothing => None,
         };
     }
 
     fn start_run(&mut self) {
         let Some(seek) = self.playback.due() else { return };
         let goal = seek.goal(&self.summary.now.generation);
-        self.start("Running", Kind::Run(goal), move |document, budget, waypoints| {
+        self.start("Running", JobKind::Run(goal), move |document, budget, waypoints| {
             match document.seek(&seek, budget, waypoints).map_err(|error| (error.stop(), error)) {
-                Ok(()) | Err((Some(Stop::Cancelled), _)) => Ok(Answer::default()),
+                Ok(()) | Err((Some(Stop::Cancelled), _)) => Ok(TaskOutput::default()),
                 Err((Some(_), _)) => refuse(format!("stopped: {OUT_OF_MEMORY}")),
                 Err((None, error)) => Err(error.into()),
             }
         });
     }
 
-    fn start_task(&mut self, asker: Asker, task: Task, payload: Vec<u8>) {
+    fn start_task(&mut self, asker: Asker, task: PageTask, payload: Vec<u8>) {
         if task.stops_the_clock() {
             self.playback.clock.stop();
-        } else if matches!(task, Task::Draw { .. } | Task::Move { .. }) {
+        } else if matches!(task, PageTask::Draw { .. } | PageTask::Move { .. }) {
             self.playback.clock.hold(controls::STROKE_HOLD);
         }
-        let kind = if matches!(task, Task::Identify) { Kind::Analysis(asker) } else { Kind::Task(asker) };
-        let (tools, step) = (self.tools.clone(), self.playback.clock.step.clone());
+        let kind = if matches!(task, PageTask::Identify) { JobKind::Analysis(asker) } else { JobKind::Task(asker) };
+        let (tasks, step) = (self.tasks.clone(), self.playback.clock.step.clone());
         self.start(task.activity(), kind, move |document, budget, _| {
-            budget.apply(|| tools.perform(document, (task, payload), step))
+            budget.apply(|| tasks.perform(document, (task, payload), step))
         });
     }
 
     fn start(
         &mut self,
         activity: &'static str,
-        kind: Kind,
-        work: impl FnOnce(&mut Document, &Budget, &Waypoints) -> Result<Answer, Refusal> + Send + 'static,
+        kind: JobKind,
+        work: impl FnOnce(&mut Document, &Budget, &Waypoints) -> Result<TaskOutput, Refusal> + Send + 'static,
     ) {
         let (gave_way, events) = (CancelToken::new(), self.events.clone());
         let waypoints = Waypoints(events.clone(), gave_way.clone());
         let selection = self.summary.selection.clone();
         self.playback.send(move |document, budget| {
-            let budget = budget.on_progress(move |done| drop(events.send(Event::Progressed(done.generations.clone()))));
+            let budget =
+                budget.on_progress(move |done| drop(events.send(SessionEvent::Progressed(done.generations.clone()))));
             document.select(selection);
             let result = work(document, &budget, &waypoints);
             Done { result, summary: document.summary(), has_forgotten: std::mem::take(&mut document.has_forgotten) }
         });
         let from = self.summary.now.generation.clone();
-        self.job = Some(Job { activity, from, reached: None, kind, gave_way });
+        self.job = Some(JobInHand { activity, from, reached: None, kind, gave_way });
     }
 
     pub(super) fn finish(&mut self, done: crate::Result<Done>) {
@@ -186,38 +181,36 @@ impl Conductor {
             summary: self.summary.clone(),
             has_forgotten: false,
         });
-        if !matches!(job.kind, Kind::Task(_)) {
+        if !matches!(job.kind, JobKind::Task(_)) {
             summary.selection = self.summary.selection.take();
         }
         self.start_afresh(&summary);
-        if matches!(job.kind, Kind::Task(_)) && summary.now.pattern != self.summary.now.pattern {
-            self.status.forget_findings();
+        if matches!(job.kind, JobKind::Task(_)) && summary.now.pattern != self.summary.now.pattern {
+            self.shared.set_findings(None, &summary);
         }
         self.summary = summary;
-        self.status.show(&self.summary);
+        self.shared.show(&self.summary);
         if let Some(findings) = result.as_mut().ok().and_then(|answer| answer.findings.take()) {
-            self.status.found(Arc::new(findings), &self.summary);
+            self.shared.set_findings(Some(findings), &self.summary);
         }
         if result.is_err() && was_cancelled {
             result = refuse("cancelled");
         }
         if has_forgotten {
             let notes = vec!["to free memory, an earlier file or rule can no longer be undone to".to_owned()];
-            self.tell_all(|| Ok(Answer { notes: notes.clone(), ..Answer::default() }));
+            self.tell_all(|| Ok(TaskOutput { notes: notes.clone(), ..TaskOutput::default() }));
         }
         match (job.kind, result) {
-            (Kind::Task(asker) | Kind::Analysis(asker), result) => self.reply(asker, result),
+            (JobKind::Task(asker) | JobKind::Analysis(asker), result) => self.reply(asker, result),
             (_, Err(Refusal(cause))) => {
                 self.playback.clock.stop();
                 self.tell_all(|| refuse(&cause));
             }
-            (Kind::Run(_), Ok(_)) => {
-                drop(self.playback.clock.goal.take_if(|goal| *goal == self.summary.now.generation))
-            }
+            (_, Ok(_)) => drop(self.playback.clock.goal.take_if(|goal| *goal == self.summary.now.generation)),
         }
     }
 
-    fn tell_all(&mut self, result: impl Fn() -> Result<Answer, Refusal>) {
+    fn tell_all(&mut self, result: impl Fn() -> Result<TaskOutput, Refusal>) {
         for screen in Vec::from_iter(self.screens.keys().copied()) {
             self.reply(Asker(screen, None), result());
         }

@@ -6,7 +6,7 @@
 
 mod controls;
 mod job;
-mod status;
+mod parts;
 
 use std::collections::{BTreeMap, VecDeque};
 use std::io;
@@ -16,23 +16,22 @@ use std::time::Duration;
 
 use hashlife_core::BigUint;
 use hashlife_io::{PatternFile, Reader};
-use serde_json::json;
 
-use super::message::{self, Command, Refusal, Run, Select, Task};
+use super::MemoryShares;
+use super::message::{self, PageCommand, PageMessage, PageTask, Refusal, RunCommand, SelectCommand};
 use super::screen::{Deliver, Screen, Viewpoint};
-use super::task::{Answer, Tools};
-use super::{MemoryShares, report};
+use super::task::{TaskOutput, TaskRunner};
 use crate::model::document::{Document, Summary};
 use crate::model::playback::Playback;
 use crate::model::timeline::Snapshot;
-use job::{Done, Job};
-use status::Status;
+use job::{Done, JobInHand};
+use parts::SharedParts;
 
 /// How often a long job's time is told, and the chart drawn.
 const TICK: Duration = Duration::from_millis(100);
 const FOR_EVER: Duration = Duration::from_secs(3600);
 
-pub(super) enum Event {
+pub(super) enum SessionEvent {
     Joined(u64, Deliver),
     Said(u64, Vec<u8>),
     Left(u64),
@@ -50,38 +49,43 @@ pub(super) enum Event {
 struct Asker(u64, Option<u64>);
 
 enum Waiting {
-    Run(Asker, Run),
-    Select(Asker, Select),
-    Task(Asker, Task, Vec<u8>),
+    Run(Asker, RunCommand),
+    Select(Asker, SelectCommand),
+    Task(Asker, PageTask, Vec<u8>),
     Summary(Sender<Summary>),
 }
 
 pub(super) struct Conductor {
     playback: Playback<Document, Done>,
-    events: Sender<Event>,
-    tools: Tools,
+    events: Sender<SessionEvent>,
+    tasks: TaskRunner,
     /// As the last job left it, but for the selection, which changes without a job.
     summary: Summary,
     queue: VecDeque<Waiting>,
-    job: Option<Job>,
+    job: Option<JobInHand>,
     screens: BTreeMap<u64, Screen>,
     /// The last one that was used, for the next screen.
     viewpoint: Viewpoint,
-    status: Status,
+    shared: SharedParts,
 }
 
 impl Conductor {
-    pub fn new(file: PatternFile, reader: Reader, shares: MemoryShares, events: Sender<Event>) -> io::Result<Self> {
+    pub fn new(
+        file: PatternFile,
+        reader: Reader,
+        shares: MemoryShares,
+        events: Sender<SessionEvent>,
+    ) -> io::Result<Self> {
         let now = Snapshot::new(file.pattern, file.generation);
         let metadata = Arc::new(file.metadata);
         let document = move || Document::new(now.clone(), metadata.clone(), shares.patterns);
         let (summary, replies) = (document().summary(), events.clone());
-        let reply = move |done| drop(replies.send(Event::Done(Box::new(done))));
+        let reply = move |done| drop(replies.send(SessionEvent::Done(Box::new(done))));
         Ok(Self {
             playback: Playback::start(controls::new_clock(), document, reply)?,
             events,
-            tools: Tools { reader, shares },
-            status: Status::new(&summary),
+            tasks: TaskRunner { reader, shares },
+            shared: SharedParts::new(&summary),
             summary,
             queue: VecDeque::new(),
             job: None,
@@ -91,13 +95,13 @@ impl Conductor {
     }
 
     /// Runs until it is closed, and returns what is unsaved.
-    pub fn run(mut self, inbox: &Receiver<Event>) -> Vec<PatternFile> {
+    pub fn run(mut self, inbox: &Receiver<SessionEvent>) -> Vec<PatternFile> {
         let mut is_open = true;
         // Edits that came just before the end belong in what is recovered.
         while is_open || self.job.is_some() {
             let first = inbox.recv_timeout(self.patience()).ok();
             for event in first.into_iter().chain(inbox.try_iter()) {
-                is_open &= !matches!(event, Event::Closed);
+                is_open &= !matches!(event, SessionEvent::Closed);
                 self.handle(event);
             }
             if !is_open {
@@ -105,12 +109,12 @@ impl Conductor {
             }
             self.dispatch();
             let parts =
-                self.status.parts(&self.summary, &self.playback.clock, self.job.as_ref().zip(self.playback.busy_for()));
+                self.shared.parts(&self.summary, &self.playback.clock, self.job.as_ref().zip(self.playback.busy_for()));
             for screen in self.screens.values_mut() {
-                screen.update(&self.summary.now, &parts, self.tools.shares.download);
+                screen.update(&self.summary.now, parts, self.tasks.shares.download);
             }
         }
-        self.summary.unsaved.iter().map(|draft| draft.file()).collect()
+        self.summary.unsaved.iter().map(|draft| draft.now.file(&draft.metadata)).collect()
     }
 
     fn patience(&self) -> Duration {
@@ -118,7 +122,7 @@ impl Conductor {
             Some(_) => self.grace().filter(|_| !self.queue.is_empty()).unwrap_or(TICK),
             None => self.playback.clock.wait().unwrap_or(FOR_EVER),
         };
-        if self.status.is_behind() { wait.min(TICK) } else { wait }
+        if self.shared.is_behind { wait.min(TICK) } else { wait }
     }
 
     fn wind_down(&mut self) {
@@ -128,69 +132,72 @@ impl Conductor {
         self.stop_job();
     }
 
-    fn handle(&mut self, event: Event) {
+    fn handle(&mut self, event: SessionEvent) {
         match event {
-            Event::Joined(id, deliver) => {
+            SessionEvent::Joined(id, deliver) => {
                 let mut screen = Screen::new(self.viewpoint.clone(), deliver);
-                screen.tell(&report::hello(self.tools.shares), &[]);
+                screen.tell(&parts::hello(self.tasks.shares), &[]);
                 self.screens.insert(id, screen);
             }
-            Event::Said(id, message) => match message::unpack(message) {
+            SessionEvent::Said(id, message) => match message::unpack(message) {
                 Ok((envelope, payload)) => self.hear(Asker(id, envelope.id), envelope.command, payload),
                 Err(refusal) => self.reply(Asker(id, None), Err(refusal)),
             },
-            Event::Left(id) => drop(self.screens.remove(&id)),
-            Event::Asked(answer) => self.queue.push_back(Waiting::Summary(answer)),
-            Event::Closed => {}
-            Event::Progressed(generation) => self.job.iter_mut().for_each(|job| job.reached = Some(generation.clone())),
-            Event::Reached(now) => {
-                self.summary.now = *now;
-                self.status.show(&self.summary);
+            SessionEvent::Left(id) => drop(self.screens.remove(&id)),
+            SessionEvent::Asked(answer) => self.queue.push_back(Waiting::Summary(answer)),
+            SessionEvent::Closed => {}
+            SessionEvent::Progressed(generation) => {
+                self.job.iter_mut().for_each(|job| job.reached = Some(generation.clone()))
             }
-            Event::Done(done) => self.finish(*done),
+            SessionEvent::Reached(now) => {
+                self.summary.now = *now;
+                self.shared.show(&self.summary);
+            }
+            SessionEvent::Done(done) => self.finish(*done),
         }
     }
 
-    fn hear(&mut self, asker: Asker, command: Command, payload: Vec<u8>) {
+    fn hear(&mut self, asker: Asker, command: PageCommand, payload: Vec<u8>) {
         match command {
-            Command::View(command) => {
+            PageCommand::View(command) => {
                 let Some(screen) = self.screens.get_mut(&asker.0) else { return };
                 let result = screen.obey(command, &self.summary.now, self.summary.selection.as_ref());
                 self.viewpoint = screen.viewpoint.clone();
-                self.reply(asker, result.map(|()| Answer::default()));
+                self.reply(asker, result.map(|()| TaskOutput::default()));
             }
-            Command::Run(command) => {
-                if matches!(command, Run::Stop) {
+            PageCommand::Run(command) => {
+                if matches!(command, RunCommand::Stop) {
                     self.stop_job();
                 }
                 self.queue.push_back(Waiting::Run(asker, command));
             }
-            Command::Select(command) => self.queue.push_back(Waiting::Select(asker, command)),
-            Command::Task(task) => match (self.queue.back_mut(), task) {
+            PageCommand::Select(command) => self.queue.push_back(Waiting::Select(asker, command)),
+            PageCommand::Task(task) => match (self.queue.back_mut(), task) {
                 // A large selection moves more slowly than the pointer.
                 (
-                    Some(Waiting::Task(Asker(_, None), Task::Move { dx, dy, gesture }, _)),
-                    Task::Move { dx: more_x, dy: more_y, gesture: same },
+                    Some(Waiting::Task(Asker(_, None), PageTask::Move { dx, dy, gesture }, _)),
+                    PageTask::Move { dx: more_x, dy: more_y, gesture: same },
                 ) if *gesture == same && asker.1.is_none() => (dx.0, dy.0) = (&dx.0 + more_x.0, &dy.0 + more_y.0),
                 (_, task) => self.queue.push_back(Waiting::Task(asker, task, payload)),
             },
         }
     }
 
-    fn reply(&mut self, Asker(screen, id): Asker, result: Result<Answer, Refusal>) {
+    fn reply(&mut self, Asker(screen, id): Asker, result: Result<TaskOutput, Refusal>) {
         let Some(screen) = self.screens.get_mut(&screen) else { return };
-        match result {
-            Ok(answer) if id.is_none() && answer.notes.is_empty() => {}
-            Ok(answer) => screen.tell(&json!({ "reply": { "id": id, "notes": answer.notes } }), &answer.file),
-            Err(Refusal(error)) => screen.tell(&json!({ "reply": { "id": id, "notes": [], "error": error } }), &[]),
-        }
+        let (TaskOutput { notes, file, .. }, error) = match result {
+            Ok(answer) if id.is_none() && answer.notes.is_empty() => return,
+            Ok(answer) => (answer, None),
+            Err(Refusal(error)) => (TaskOutput::default(), Some(error)),
+        };
+        screen.tell(&PageMessage::Reply { id, notes, error }, &file);
     }
 
     /// Takes up another file, which each screen then fits.
     fn start_afresh(&mut self, summary: &Summary) {
         if !Arc::ptr_eq(&summary.metadata, &self.summary.metadata) {
-            (self.playback.clock, self.viewpoint, self.status) =
-                (controls::new_clock(), Viewpoint::new(), Status::new(summary));
+            (self.playback.clock, self.viewpoint, self.shared) =
+                (controls::new_clock(), Viewpoint::new(), SharedParts::new(summary));
             self.screens.values_mut().for_each(|screen| screen.viewpoint = Viewpoint::new());
         }
     }

@@ -108,10 +108,10 @@ impl Server {
             },
             Admission::Admit(name) => {
                 let name = if name.is_empty() { "index.html" } else { name };
-                let Some(asset) = ASSETS.iter().find(|asset| asset.name == name) else {
+                let Some((_, text)) = ASSETS.iter().find(|asset| asset.0 == name) else {
                     return respond(stream, head(StatusCode::NOT_FOUND), "There is no such file.\n");
                 };
-                respond(stream, typed_head(StatusCode::OK, media_type(name)), asset.text)
+                respond(stream, typed_head(StatusCode::OK, media_type(name)), text)
             }
         }
     }
