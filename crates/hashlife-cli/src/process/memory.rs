@@ -8,10 +8,10 @@ use hashlife_core::{address_space_limit, default_memory_limit};
 use super::units;
 
 const MEBIBYTE: u64 = 1 << 20;
-/// The least limit that leaves the engine a few megabytes.
-const LEAST_LIMIT: u64 = 12 * MEBIBYTE;
+/// The least limit that every command keeps to. It leaves the engine a few megabytes.
+const LEAST_LIMIT: u64 = 16 * MEBIBYTE;
 /// The program's code, its stacks and the buffers of files.
-const PROGRAM: u64 = 10 * MEBIBYTE;
+const PROGRAM: u64 = 12 * MEBIBYTE;
 
 /// The engine's share of a limit on the whole process.
 pub fn engine_share(limit: u64) -> Result<u64, String> {

@@ -54,7 +54,7 @@ fn a_memory_limit_bounds_the_process_and_keeps_the_last_completed_generation() {
 fn a_file_that_does_not_fit_is_a_memory_limit_too() {
     let shell = Shell::new().with_file("s.rle", strip());
     shell.run("run s.rle --gens 48 --out big.mc").exits(0);
-    shell.run("info big.mc --memory 12M").exits(3).says("--memory");
+    shell.run("info big.mc --memory 16M").exits(3).says("--memory");
 }
 
 #[cfg(target_os = "linux")]

@@ -59,8 +59,8 @@ impl Chart {
     /// Sets aside the memory that [`Self::to_png`] needs, which shows before the samples are taken whether it fits.
     pub fn reserve_png(&self) -> Result<hashlife_core::Reservation> {
         let (width, height) = self.metrics()?.size;
-        // Three bytes a pixel, and the encoder's buffers.
-        Ok(self.budget.reserve(width as usize * height as usize * 4)?)
+        // Three bytes a pixel, the file, and a mebibyte for the font and the encoder's tables.
+        Ok(self.budget.reserve(width as usize * height as usize * 4 + (1 << 20))?)
     }
 
     /// The legend goes below the axes, where it hides no data however many series there are.
