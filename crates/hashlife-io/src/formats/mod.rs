@@ -1,6 +1,5 @@
-//! One module for each format. A reader takes a [`Scanner`](crate::input::Scanner) and gives a pattern; a writer takes a
-//! file that [`Writer`](crate::Writer) has found fit for the format. `detect` chooses the reader, and `rows`
-//! gives the writers their cells.
+//! One module for each format. A reader takes a `Scanner` and gives a pattern, and `detect` chooses the reader.
+//! A writer takes a file that [`Writer`](crate::Writer) has found fit for the format, and its cells from `rows`.
 
 pub mod apgcode;
 pub(crate) mod apgcode_file;

@@ -39,7 +39,7 @@ impl<'a> TextLine<'a> {
     }
 }
 
-/// A piece of a source, which is UTF-8 but may be cut inside its last character.
+/// A piece of the input, which is UTF-8 but may be cut inside its last character.
 pub(crate) fn as_text(bytes: &[u8]) -> Cow<'_, str> {
     String::from_utf8_lossy(bytes)
 }

@@ -59,6 +59,7 @@ impl Axes {
 #[must_use]
 pub struct Chart {
     series: Vec<Series>,
+    #[cfg_attr(not(feature = "plot"), allow(dead_code))]
     budget: Budget,
     axes: Axes,
     title: String,
