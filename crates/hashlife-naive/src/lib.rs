@@ -12,13 +12,15 @@
 //! # Ok::<(), hashlife_naive::Error>(())
 //! ```
 
-mod extended;
 mod grid;
-mod ranged;
-mod rule;
-mod rule_file;
 mod two_state;
+
+mod extended;
+mod ranged;
+mod rule_file;
 mod von_neumann;
+
+mod rule;
 
 use std::collections::BTreeMap;
 use std::fmt;

@@ -57,8 +57,8 @@ impl Tools {
     /// A universe keeps memos until it is full, but one soup's are of no use to the next.
     pub fn tidy(&mut self) {
         if self.universe.stats().nodes > self.tidy_at {
-            // Asking for all of its memory makes it give them up, whatever the answer.
-            drop(self.universe.reserve(usize::try_from(self.universe.memory_limit() - 1).unwrap_or(usize::MAX)));
+            // It fails only inside a hook, and the garbage then waits.
+            let _ = self.universe.collect_garbage();
             self.tidy_at = self.universe.stats().nodes + GARBAGE;
         }
     }

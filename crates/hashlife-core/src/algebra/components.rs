@@ -121,12 +121,12 @@ impl Halo {
         Ok(Self::new(steps.collect::<Result<Vec<_>>>()?))
     }
 
-    /// Whether a step can lead to the square that is so many sides of `level` away.
+    /// Whether a step can lead to the square of `level` that is `columns` and `rows` away.
     fn spans(&self, (columns, rows): (i32, i32), level: Level) -> bool {
         i64::from(columns.abs().max(rows.abs()) - 1) << level.min(16) < i64::from(self.reach)
     }
 
-    /// The cells that one step from `from` reaches, in the tile that is so many tiles away.
+    /// The cells that one step from `from` reaches, in the tile that is `columns` and `rows` away.
     fn step(&self, from: &Mask, (columns, rows): (i32, i32)) -> Mask {
         let (side, mut reached) = (SIDE as i32, [0; SIDE]);
         for (y, &row) in (0..).zip(from).filter(|(_, row)| **row != 0) {

@@ -167,7 +167,7 @@ impl Budget {
         self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()))
     }
 
-    /// Notes that the work has completed so many generations, for the next report.
+    /// Notes that the work has completed `generations`, for the next report.
     pub fn reached(&self, generations: &BigUint) {
         self.reached_with(generations, None);
     }

@@ -17,10 +17,12 @@ pub enum Engine {
     Tiles,
     /// Cell by cell, with no code in common with the others. It is very slow, and serves to check them.
     Naive,
+    /// A [`Stepper`](crate::Stepper) from another crate, by its name.
+    Other(&'static str),
 }
 
 impl Engine {
-    /// Every engine.
+    /// Every engine of this crate.
     pub const ALL: [Self; 5] = [Self::Auto, Self::Hashlife, Self::StreamLife, Self::Tiles, Self::Naive];
 
     /// Its word in options and reports.
@@ -31,6 +33,7 @@ impl Engine {
             Self::StreamLife => "streamlife",
             Self::Tiles => "tiles",
             Self::Naive => "naive",
+            Self::Other(name) => name,
         }
     }
 }

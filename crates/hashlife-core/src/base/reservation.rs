@@ -41,7 +41,7 @@ impl Reservation {
         Ok(())
     }
 
-    /// Sets at least so much aside. It grows in strides, so a loop can call it for each entry of a table.
+    /// Sets at least `bytes` aside. It grows in strides, so a loop can call it for each entry of a table.
     #[inline]
     pub fn cover(&mut self, bytes: usize) -> Result<()> {
         if bytes <= self.bytes { Ok(()) } else { self.grow(bytes) }

@@ -47,6 +47,7 @@ impl Budget {
 ///
 /// let cell = Universe::new(Rule::default())?.pattern([(0, 0)])?;
 /// assert_eq!(interruptible(|| true, || cell.grow(1000)), Err(Error::Interrupted));
+/// assert_eq!(interruptible(|| true, || cell.advance(1000)), Err(Error::Interrupted));
 /// # Ok::<(), Error>(())
 /// ```
 pub fn interruptible<T>(should_stop: impl FnMut() -> bool + 'static, work: impl FnOnce() -> T) -> T {
@@ -59,6 +60,14 @@ pub fn interruptible<T>(should_stop: impl FnMut() -> bool + 'static, work: impl 
 pub(crate) fn unlimited<T>(work: impl FnOnce() -> T) -> T {
     let _outer = Restore(SCOPE.take());
     work()
+}
+
+/// Runs `work`, which takes over the caller's budget and test.
+pub(crate) fn hand_over<T>(work: impl FnOnce(&Budget, Option<&mut dyn FnMut() -> bool>) -> T) -> T {
+    match &mut Restore(SCOPE.take()).0 {
+        Some(scope) => work(&scope.budget, scope.should_stop.as_mut().map(|test| &mut **test as _)),
+        None => work(&Budget::new(), None),
+    }
 }
 
 /// Says whether the operation under way may go on.

@@ -45,7 +45,7 @@ impl Strip {
 
 pub(super) struct Strips {
     stack: Vec<Strip>,
-    /// So many of the first are whole halves.
+    /// How many of the first are whole halves.
     halves: usize,
     /// The squares of the stack, in its order.
     held: Held,

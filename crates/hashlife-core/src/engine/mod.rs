@@ -13,13 +13,14 @@ use num_bigint::BigUint;
 
 pub use lookahead::Lookahead;
 pub(crate) use throttle::Throttle;
-pub(crate) use watch::Watch;
+pub use watch::Watch;
 
 use crate::base::{Engine, Result};
 use crate::tree::Pattern;
 
-/// An engine at work on one pattern, in whatever form suits it.
-pub(crate) trait Stepper {
+/// An engine at work on one pattern, in whatever form suits it. [`Runner::stepper`](crate::Runner::stepper) takes one
+/// from another crate.
+pub trait Stepper {
     /// Advances by at least one generation and at most `wanted`, and says by how many. It should return within about
     /// a second, and poll `watch` if it takes more than a millisecond or so. An error leaves it where it was.
     fn advance(&mut self, wanted: &BigUint, watch: &mut Watch<'_>) -> Result<BigUint>;
@@ -27,5 +28,6 @@ pub(crate) trait Stepper {
     /// The cells as they are now.
     fn pattern(&mut self) -> Result<Pattern>;
 
+    /// Its name in reports. One from another crate is an [`Engine::Other`].
     fn engine(&self) -> Engine;
 }

@@ -67,7 +67,7 @@ impl Throttle {
 mod tests {
     use super::*;
 
-    /// The work done in so many milliseconds, of which one thread does 100 in each and all do `parallel`.
+    /// The work done in `milliseconds`, of which one thread does 100 in each and all do `parallel`.
     fn work_in(throttle: &mut Throttle, milliseconds: u64, parallel: u64) -> u64 {
         let each = |_| {
             let work = if throttle.is_parallel() { parallel } else { 100 };

@@ -6,26 +6,29 @@ use crate::base::{Budget, Error, Progress, Result};
 
 type Hook<'a> = Box<dyn FnMut(&Progress) + 'a>;
 
-pub(crate) struct Watch<'a> {
-    pub budget: Budget,
+/// The limits of a run, as a [`Stepper`](super::Stepper) sees them.
+pub struct Watch<'a> {
+    pub(crate) budget: Budget,
     /// Unlike a budget's hook, it may borrow from the caller.
-    pub hook: Option<Hook<'a>>,
+    pub(crate) hook: Option<Hook<'a>>,
+    /// The test of an enclosing [`interruptible`](crate::interruptible).
+    pub(crate) should_stop: Option<&'a mut dyn FnMut() -> bool>,
     /// Its generations are those that the engine has completed, which may be more than it has turned into a pattern.
-    pub progress: Progress,
+    pub(crate) progress: Progress,
     started: Instant,
     /// How long a step should take at most, so that a stop or a checkpoint is never far behind.
-    pub step_time: Duration,
+    pub(crate) step_time: Duration,
     step_deadline: Option<Instant>,
 }
 
 impl Watch<'_> {
-    pub fn new(budget: Budget) -> Self {
+    pub(crate) fn new(budget: Budget) -> Self {
         let (progress, started, step_time) = (Progress::START, Instant::now(), Duration::from_secs(2));
-        Self { budget, hook: None, progress, started, step_time, step_deadline: None }
+        Self { budget, hook: None, should_stop: None, progress, started, step_time, step_deadline: None }
     }
 
     /// Keeps steps so short that several end within `time`.
-    pub fn fit_steps_to(&mut self, time: Duration) {
+    pub(crate) fn fit_steps_to(&mut self, time: Duration) {
         self.step_time = self.step_time.min((time / 4).max(Duration::from_millis(10)));
     }
 
@@ -38,7 +41,9 @@ impl Watch<'_> {
         }
         self.budget.reached_with(&self.progress.generations, Some(self.progress.engine));
         self.budget.check()?;
-        if self.step_deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+        if self.should_stop.as_mut().is_some_and(|should_stop| should_stop()) {
+            Err(Error::Interrupted)
+        } else if self.step_deadline.is_some_and(|deadline| Instant::now() >= deadline) {
             Err(Error::TimeLimit)
         } else {
             Ok(())
@@ -46,7 +51,7 @@ impl Watch<'_> {
     }
 
     /// Runs `work`, which is given up with `None` at `deadline` or at that of an enclosing call.
-    pub fn until<T>(
+    pub(crate) fn until<T>(
         &mut self,
         deadline: Option<Instant>,
         work: impl FnOnce(&mut Self) -> Result<T>,
@@ -62,7 +67,7 @@ impl Watch<'_> {
     }
 
     /// Whether this is inside [`Self::until`].
-    pub fn has_step_deadline(&self) -> bool {
+    pub(crate) fn has_step_deadline(&self) -> bool {
         self.step_deadline.is_some()
     }
 }

@@ -21,6 +21,7 @@ mod two_state;
 mod vector;
 mod wireworld;
 
+pub use circuit::{Bits, Circuit};
 pub(crate) use ranged::MOST_REACH;
 pub(crate) use select::select;
 pub(crate) use sparse::{Sheet, Sheets, inside, widened};

@@ -73,13 +73,13 @@ impl TileStepper {
     /// Overwrites the targets. Each gets a byte of `changes`, in which bit `n` says that it is no longer as it was
     /// within four cells of source `n`, which a pass in the other direction must then compute.
     pub fn step(&self, pass: TilePass<'_>, changes: &mut [u8]) {
-        self.set.run(Job { stepper: self, pass, flags: changes, is_trace: false });
+        self.set.run(VectorPass { stepper: self, pass, flags: changes, is_trace: false });
     }
 
     /// Adds to the targets every cell that is alive at any time in a step. Each gets a byte of `moved`, which is 0 if
     /// its cells end as they began.
     pub fn trace(&self, pass: TilePass<'_>, moved: &mut [u8]) {
-        self.set.run(Job { stepper: self, pass, flags: moved, is_trace: true });
+        self.set.run(VectorPass { stepper: self, pass, flags: moved, is_trace: true });
     }
 }
 
@@ -89,14 +89,14 @@ impl std::fmt::Debug for TileStepper {
     }
 }
 
-struct Job<'a, 'b> {
+struct VectorPass<'a, 'b> {
     stepper: &'a TileStepper,
     pass: TilePass<'b>,
     flags: &'a mut [u8],
     is_trace: bool,
 }
 
-impl VectorJob for Job<'_, '_> {
+impl VectorJob for VectorPass<'_, '_> {
     #[inline(always)]
     fn run<V: Vector>(self) {
         let Self { stepper: TileStepper { even, odd, .. }, mut pass, flags, is_trace } = self;

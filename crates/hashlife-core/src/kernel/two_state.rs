@@ -1,7 +1,7 @@
 //! Any two-state rule on one bit plane.
 //!
 //! A rule starts on logic that takes no time to set up. As the work mounts, more time goes into finding faster logic:
-//! machine code where that can be made, and else a [`Circuit`].
+//! machine code where that can be made, and else a [`Program`].
 
 use std::ops::Range;
 use std::slice;
@@ -9,14 +9,15 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 #[cfg(target_arch = "x86_64")]
-use super::circuit::compiled::{Code, compile};
-use super::circuit::{Circuit, Products};
+use super::circuit::x86::Code;
+use super::circuit::{Products, Program};
 use super::sliced::{Logic, Plane};
 use super::totalistic::{Life, Totalistic};
 use super::vector::Vector;
 use crate::rule::{Neighborhood, Transitions};
 
-/// After so many steps, so many moves go into the search for short code. They take less time than the steps have.
+/// `(steps, moves)`: once the kernel has run `steps` times, spend `moves` on looking for a smaller circuit. The moves
+/// take less time than the steps have.
 const TIERS: [(u32, usize); 3] = [(1 << 11, 200), (1 << 16, 2000), (1 << 19, 10_000)];
 
 /// A rule without B0. The families with more states use it to decide who lives.
@@ -32,7 +33,7 @@ enum Method {
     Life,
     Totalistic(Totalistic),
     Products(Products),
-    Circuit(Circuit),
+    Program(Program),
     #[cfg(target_arch = "x86_64")]
     Code(Code),
 }
@@ -56,7 +57,7 @@ impl TwoState {
     /// The planes that [`Self::step`] works in. They never become more.
     pub fn scratch(&self) -> usize {
         match self.method() {
-            Method::Circuit(circuit) => circuit.scratch(),
+            Method::Program(circuit) => circuit.scratch(),
             Method::Products(_) => Products::SCRATCH,
             _ => 0,
         }
@@ -73,7 +74,7 @@ impl TwoState {
             Method::Life => Life.step(slice::from_mut(plane), rows, false),
             // Only a copy is known not to change with the plane, so that its terms are read once.
             &Method::Totalistic(logic) => logic.step(slice::from_mut(plane), rows, false),
-            Method::Circuit(circuit) => circuit.step(plane, scratch, rows),
+            Method::Program(circuit) => circuit.step(plane, scratch, rows),
             Method::Products(products) => products.step(plane, scratch, rows),
             #[cfg(target_arch = "x86_64")]
             Method::Code(code) => code.step(plane, rows),
@@ -98,13 +99,13 @@ impl TwoState {
     /// One that is faster than the products in use, and fits in their scratch.
     fn circuit(&self) -> Option<Method> {
         let Method::Products(products) = self.method() else { return None };
-        let circuit = Circuit::cheaper_than(products.cost(), &self.transitions)?;
-        (circuit.scratch() <= Products::SCRATCH).then_some(Method::Circuit(circuit))
+        let circuit = Program::cheaper_than(products.cost(), &self.transitions)?;
+        (circuit.scratch() <= Products::SCRATCH).then_some(Method::Program(circuit))
     }
 
     #[cfg(target_arch = "x86_64")]
     fn code(&self, vector_bytes: usize, moves: usize) -> Option<Method> {
-        compile(&self.transitions, vector_bytes, moves).map(Method::Code)
+        Code::new(&self.transitions, vector_bytes, moves).map(Method::Code)
     }
 
     #[cfg(not(target_arch = "x86_64"))]

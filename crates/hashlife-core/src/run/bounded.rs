@@ -1,7 +1,7 @@
 //! Runs on bounded grids, and on the plane where a rule has no supersteps.
 //!
 //! A run is a series of *legs*. While the pattern is far from every edge, a leg is an ordinary run on the plane, for
-//! as long as nothing can reach one. Otherwise it is a run on tiles, which join the edges. A grid has only so many
+//! as long as nothing can reach one. Otherwise it is a run on tiles, which join the edges. A grid has finitely many
 //! patterns, so the run looks out for one that has come before, and then skips whole cycles.
 
 use num_bigint::{BigInt, BigUint};

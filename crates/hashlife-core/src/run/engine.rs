@@ -19,12 +19,12 @@ impl Engine {
             Self::Auto | Self::Hashlife => rule.reach() > MOST_REACH,
             Self::Tiles => !Tiles::supports(pattern.universe()),
             Self::StreamLife => rule.reach() > MOST_REACH && rule.grid().is_bounded(),
-            Self::Naive => false,
+            Self::Naive | Self::Other(_) => false,
         };
         if is_patched {
             return Ok(Box::new(Bounded::new(pattern, Self::Tiles)));
         }
-        if self == Self::Naive || !rule.grid().is_bounded() {
+        if matches!(self, Self::Naive | Self::Other(_)) || !rule.grid().is_bounded() {
             return self.start_unbounded(pattern);
         }
         let engine = if self == Self::StreamLife { Self::Hashlife } else { self };
@@ -43,6 +43,7 @@ impl Engine {
             Self::Tiles => Box::new(Tiles::new(pattern)?),
             Self::Auto => Box::new(Auto::new(pattern.clone())),
             Self::Naive => Box::new(Naive::new(pattern)?),
+            Self::Other(name) => return Err(Error::Unsupported(format!("the engine {name} needs its stepper"))),
         })
     }
 }

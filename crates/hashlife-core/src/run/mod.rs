@@ -23,6 +23,8 @@ use crate::{Budget, CancelToken, Engine, Error, MAX_LEVEL, Pattern, Progress, Re
 
 type CheckpointHook<'a> = Box<dyn FnMut(&Pattern, &BigUint) -> ControlFlow<()> + 'a>;
 
+type Start<'a> = Box<dyn FnMut(&Pattern) -> Result<Box<dyn Stepper>> + 'a>;
+
 struct Checkpoints<'a> {
     interval: Duration,
     last: Instant,
@@ -46,6 +48,8 @@ pub struct Runner<'a> {
     pattern: Pattern,
     generations: BigUint,
     engine: Engine,
+    /// What starts a stepper from another crate, in place of the engine.
+    start: Option<Start<'a>>,
     /// It is at `watch.progress.generations`, which is ahead of `generations` only inside [`Runner::advance`].
     stepper: Option<Box<dyn Stepper>>,
     watch: Watch<'a>,
@@ -59,6 +63,7 @@ impl<'a> Runner<'a> {
             pattern: pattern.clone(),
             generations: BigUint::ZERO,
             engine: Engine::Auto,
+            start: None,
             stepper: None,
             watch: Watch::new(Budget::new().within(pattern.universe())),
             checkpoints: None,
@@ -67,7 +72,15 @@ impl<'a> Runner<'a> {
 
     /// Chooses the engine.
     pub fn engine(mut self, engine: Engine) -> Self {
-        (self.engine, self.stepper) = (engine, None);
+        (self.engine, self.start, self.stepper) = (engine, None, None);
+        self
+    }
+
+    /// Runs a stepper of your own in place of the engine. `start` makes it from the first pattern, and again from the last
+    /// good one if it has failed to give its cells.
+    pub fn stepper(mut self, start: impl FnMut(&Pattern) -> Result<Box<dyn Stepper>> + 'a) -> Self {
+        self.start = Some(Box::new(start));
+        self.stepper = None;
         self
     }
 
@@ -127,6 +140,7 @@ impl<'a> Runner<'a> {
             // Another engine's lead did not fit as a tree. Plain Hashlife needs the least memory.
             Err(Error::OutOfMemory { .. })
                 if self.engine == Engine::Auto
+                    && self.start.is_none()
                     && self.stepper.is_none()
                     && self.engine_in_use() != Engine::Hashlife =>
             {
@@ -148,7 +162,10 @@ impl<'a> Runner<'a> {
             self.watch.poll()?;
             let stepper = match &mut self.stepper {
                 Some(stepper) => stepper,
-                none => none.insert(self.engine.start(&self.pattern)?),
+                none => none.insert(match &mut self.start {
+                    Some(start) => start(&self.pattern)?,
+                    None => self.engine.start(&self.pattern)?,
+                }),
             };
             self.watch.progress.engine = stepper.engine();
             let done = stepper.advance(&wanted, &mut self.watch)?;
@@ -208,7 +225,7 @@ impl<'a> Runner<'a> {
 }
 
 impl Pattern {
-    /// The pattern so many generations later. [`Runner`] does the same with limits and progress.
+    /// The pattern after `generations`. [`Runner`] does the same with limits and progress.
     ///
     /// ```
     /// use hashlife_core::{Rule, Universe};
@@ -218,9 +235,12 @@ impl Pattern {
     /// # Ok::<(), hashlife_core::Error>(())
     /// ```
     pub fn advance(&self, generations: impl Into<BigInt>) -> Result<Self> {
-        let mut runner = Runner::new(self).budget(&Budget::current());
-        runner.try_advance(generations.into())?;
-        Ok(runner.pattern)
+        scope::hand_over(|budget, should_stop| {
+            let mut runner = Runner::new(self).budget(budget);
+            runner.watch.should_stop = should_stop.map(|test| test as _);
+            runner.try_advance(generations.into())?;
+            Ok(runner.pattern)
+        })
     }
 }
 

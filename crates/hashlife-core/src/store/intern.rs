@@ -57,7 +57,7 @@ impl<'a, const SHARED: bool> Interner<'a, SHARED> {
         Self { store, places }
     }
 
-    /// Tops up the free places to so many nodes and leaves.
+    /// Tops up the free places to `nodes` and `leaves`.
     pub fn supply(&mut self, nodes: usize, leaves: usize) -> Result<(), Shortage> {
         self.store.supply(self.places, [nodes, leaves], SHARED)
     }

@@ -121,7 +121,7 @@ pub(super) fn count(bits: &Bits) -> usize {
 }
 
 impl Store {
-    /// Tops up a thread's free places to so many nodes and leaves. `is_shared` says that other threads add too.
+    /// Tops up a thread's free places to the nodes and leaves wanted. `is_shared` says that other threads add too.
     pub(super) fn supply(
         &self,
         places: &mut Places,

@@ -149,7 +149,7 @@ impl Store {
         self.arena.region.affordable(self.share_of_limit().saturating_sub(pool.lent))
     }
 
-    /// The bytes that so many nodes and leaves need, with their slots.
+    /// The bytes that `nodes` and `leaves` need, with their slots.
     pub(super) fn weight(&self, [nodes, leaves]: [usize; 2]) -> usize {
         let in_arena = nodes * NODE_BYTES + leaves * self.arena.leaf_bytes();
         in_arena + in_arena / (BLOCK_BYTES / BLOCK_OVERHEAD) + (nodes + leaves) * INDEX_BYTES_PER_ENTRY

@@ -11,7 +11,7 @@ fn store(megabytes: u64, may_use_avx2: bool) -> Store {
     Store::new(Layout::large(1), megabytes << 20, may_use_avx2).unwrap()
 }
 
-/// Makes sure of so many free places, and keeps `roots` meanwhile.
+/// Makes sure of free places for `nodes` and `leaves`, and keeps `roots` meanwhile.
 fn supply(writer: &mut Writer<'_>, nodes: usize, leaves: usize, roots: &[Id]) {
     while let Err(shortage) = writer.interner().supply(nodes, leaves) {
         let mut kept = Roots::default();

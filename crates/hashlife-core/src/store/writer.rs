@@ -70,7 +70,7 @@ impl Writer<'_> {
         Interner::new(self.store, &mut self.places(1)[0])
     }
 
-    /// One interner for each of so many threads.
+    /// One interner for each of `count` threads.
     pub fn interners(&mut self, count: usize) -> impl Iterator<Item = Interner<'_, true>> {
         let store = self.store;
         self.places(count).iter_mut().map(move |places| Interner::new(store, places))

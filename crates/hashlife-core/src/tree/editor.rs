@@ -105,7 +105,7 @@ impl<'a> Editor<'a> {
 
     /// Counts the stack that a recursion from `level` takes against the memory limit.
     pub fn descend_from(&mut self, level: Level) -> Result<()> {
-        /// So many levels fit in the stack that the thread has anyway.
+        /// The levels that fit in the stack that the thread has anyway.
         const SHALLOW: Level = 2048;
         const BYTES_PER_LEVEL: usize = 1 << 10;
         if level <= SHALLOW {

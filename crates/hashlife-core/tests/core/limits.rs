@@ -4,7 +4,9 @@ use std::cell::RefCell;
 use std::ops::ControlFlow;
 use std::time::Duration;
 
-use hashlife_core::{BigUint, Budget, CancelToken, Digest, Engine, Error, Pattern, Rule, Runner, Stop, Universe};
+use hashlife_core::{
+    BigUint, Budget, CancelToken, Circuit, Digest, Engine, Error, Pattern, Rule, Runner, Stepper, Stop, Universe, Watch,
+};
 
 use crate::support::*;
 
@@ -242,4 +244,50 @@ fn a_reservation_counts_against_the_limit_until_it_is_dropped() {
     assert!(universe.reserve(2 << 20).is_err());
     drop(reservation);
     assert!(universe.reserve(2 << 20).is_ok());
+}
+
+/// Steps rows of 64 cells with the rule's circuit, as a crate for another device would.
+struct Rows(Universe, Circuit, Vec<u64>);
+
+impl Stepper for Rows {
+    fn advance(&mut self, _: &BigUint, watch: &mut Watch<'_>) -> Result<BigUint, Error> {
+        watch.poll()?;
+        let rows = Vec::from_iter(self.2.iter().map(|&cells| self.1.row(cells << 1, cells, cells >> 1)));
+        (1..63).for_each(|y| self.2[y] = self.1.next([&rows[y - 1], &rows[y], &rows[y + 1]]));
+        Ok(1u8.into())
+    }
+
+    fn pattern(&mut self) -> Result<Pattern, Error> {
+        self.0.pattern((0..64 * 64).map(|at| (at % 64, at / 64)).filter(|&(x, y)| self.2[y] >> x & 1 == 1))
+    }
+
+    fn engine(&self) -> Engine {
+        Engine::Other("rows")
+    }
+}
+
+#[test]
+fn a_stepper_from_another_crate_runs_under_a_runners_limits() {
+    let life = Universe::new(Default::default()).unwrap();
+    let start = life.pattern([(31, 30), (32, 30), (30, 31), (31, 31), (31, 32)]).unwrap();
+    let rows = |from: &Pattern| {
+        let row = |y: i32| (0..64).fold(0, |row, x| row | u64::from(from.get(x, y)) << x);
+        let circuit = Circuit::new(life.rule(), false).unwrap();
+        Ok(Box::new(Rows(life.clone(), circuit, (0..64).map(row).collect())) as Box<dyn Stepper>)
+    };
+    let token = CancelToken::new();
+    let mut runner = Runner::new(&start).stepper(rows).cancel_token(token.clone());
+    assert_eq!(runner.step(40), Runner::new(&start).engine(Engine::Naive).step(40));
+    token.cancel();
+    assert_eq!((runner.advance(1), runner.engine_in_use().name()), (Ok(Stop::Cancelled), "rows"));
+}
+
+#[test]
+fn collecting_garbage_keeps_only_what_patterns_have() {
+    let life = Universe::new(Default::default()).unwrap();
+    let ash = life.pattern([(1, 0), (2, 0), (0, 1), (1, 1), (1, 2)]).unwrap().advance(1u64 << 20).unwrap();
+    let before = life.stats().nodes;
+    life.collect_garbage().unwrap();
+    assert!(life.stats().nodes < before / 4);
+    assert_eq!(ash.population(), 116u8.into());
 }

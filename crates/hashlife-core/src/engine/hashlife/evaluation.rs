@@ -3,20 +3,18 @@
 use std::sync::atomic::Ordering;
 use std::time::Instant;
 
-use super::worker::Worker;
-use super::{Blocked, Context, Extension, Op, Step, Tally, Task, parallel};
+use super::worker::{Break, POLL_WORK, Worker};
+use super::{Blocked, Context, Counts, Extension, Op, Step, Task, parallel};
 use crate::base::{Level, Result};
 use crate::engine::{Throttle, Watch};
-use crate::store::{Id, Roots, Shortage, Writer};
+use crate::store::{Id, Roots, Writer};
 use crate::tree::{Editor, Tree, Universe};
 
-/// Results computed between two looks at the clock.
-pub(super) const POLL_WORK: u64 = 2048;
 /// Results computed before the other threads are woken: about a millisecond's worth.
 const SOLO_WORK: u64 = 4096;
 /// The same, after a step that was so large. The next is seldom smaller.
 const BRIEF_SOLO_WORK: u64 = 256;
-/// So many frames keep their buffers between steps, and fit in the store's headroom.
+/// The frames that keep their buffers between steps. They fit in the store's headroom.
 const KEPT_FRAMES: usize = 128;
 /// What a deeper frame takes, with buffers for the batches of a few dozen nodes that are usual so far up.
 const FRAME_BYTES: usize = 8 << 10;
@@ -28,7 +26,7 @@ pub(crate) fn superstep<X: Extension, T>(
     (op, least): (Op, Level),
     step: Step,
     watch: &mut Watch<'_>,
-    tally: &mut Tally,
+    counts: &mut Counts,
     surround: impl Fn(&mut Editor<'_>, Level) -> Result<Id>,
     finish: impl Fn(&mut Editor<'_>, Tree) -> Result<T>,
 ) -> Result<T> {
@@ -41,7 +39,7 @@ pub(crate) fn superstep<X: Extension, T>(
         editor.node(Task::memo_key(root, task.label))
     })?;
     let mut team = editor.writer().take_buffers::<Team<X>>();
-    let id = Evaluation { universe, task, team: &mut team, tally }.result_of(editor.writer(), op, memo, level, watch);
+    let id = Evaluation { universe, task, team: &mut team, counts }.result_of(editor.writer(), op, memo, level, watch);
     editor.writer().keep_buffers(team);
     let result = Tree { id: id?, level: level - 1 };
     editor.retrying(result.id, |editor| finish(editor, result))
@@ -61,29 +59,18 @@ impl<X: Extension> Default for Team<X> {
     }
 }
 
-/// Why workers stopped, the most pressing last.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Break {
-    /// They have done as much as they were to.
-    Time,
-    Room(Shortage),
-    /// No collection will give a worker its room.
-    Full,
-    Finished,
-}
-
 /// A step under way. However it ends, a panic in a hook included, dropping it leaves no claim behind.
 struct Evaluation<'a, X: Extension> {
     universe: &'a Universe,
     task: Task<'a>,
     team: &'a mut Team<X>,
-    tally: &'a mut Tally,
+    counts: &'a mut Counts,
 }
 
 impl<X: Extension> Evaluation<'_, X> {
     fn result_of(self, writer: &mut Writer<'_>, op: Op, entry: Id, level: Level, watch: &mut Watch<'_>) -> Result<Id> {
         let (universe, task, Team { workers, throttle, last_computed }) = (self.universe, self.task, &mut *self.team);
-        let computed = |workers: &[Worker<X>]| workers.iter().map(|worker| worker.tally.computed).sum::<u64>();
+        let computed = |workers: &[Worker<X>]| workers.iter().map(|worker| worker.counts.computed).sum::<u64>();
         let solo_work = if *last_computed >= SOLO_WORK { BRIEF_SOLO_WORK } else { SOLO_WORK };
         workers[0].request_root(&mut Context { task, interner: writer.interner() }, op, entry, level);
         loop {
@@ -99,7 +86,7 @@ impl<X: Extension> Evaluation<'_, X> {
             } else {
                 workers[1..].iter_mut().for_each(|helper| helper.abandon(task.view));
                 let work = if before < solo_work { POLL_WORK.min(solo_work) } else { POLL_WORK };
-                workers[0].work_alone(&mut Context { task, interner: writer.interner() }, work)
+                work_alone(&mut workers[0], &mut Context { task, interner: writer.interner() }, work)
             };
             if let Some(started) = started {
                 throttle.record(computed(workers) - before, started.elapsed());
@@ -119,35 +106,33 @@ impl<X: Extension> Evaluation<'_, X> {
     }
 }
 
-impl<X: Extension> Worker<X> {
-    /// Computes about so many results, while no other worker holds a claim.
-    fn work_alone(&mut self, task: &mut Context<'_, false>, work: u64) -> Break {
-        let end = self.tally.computed + work;
-        while self.tally.computed < end {
-            match self.turn(task) {
-                Ok(()) => {}
-                Err(Blocked::Waiting) => assert!(self.take_over::<false>(task.view, false), "a claim has no owner"),
-                Err(Blocked::Room(shortage)) => return self.count_shortage(shortage),
-                Err(Blocked::Finished) => return Break::Finished,
-            }
+/// Computes about `results`, while no other worker holds a claim.
+fn work_alone<X: Extension>(worker: &mut Worker<X>, task: &mut Context<'_, false>, results: u64) -> Break {
+    let end = worker.counts.computed + results;
+    while worker.counts.computed < end {
+        match worker.turn(task) {
+            Ok(()) => {}
+            Err(Blocked::Waiting) => assert!(worker.take_over::<false>(task.view, false), "a claim has no owner"),
+            Err(Blocked::Room(shortage)) => return worker.count_shortage(shortage),
+            Err(Blocked::Finished) => return Break::Finished,
         }
-        self.follow_sharing();
-        Break::Time
     }
+    worker.sharing.follow(worker.depth, worker.counts);
+    Break::Time
 }
 
 impl<X: Extension> Drop for Evaluation<'_, X> {
     fn drop(&mut self) {
-        let (mut tally, counters) = (Tally::default(), self.universe.counters());
+        let (mut counts, counters) = (Counts::default(), self.universe.counters());
         for worker in &mut self.team.workers {
             worker.abandon(self.task.view);
             worker.frames.truncate(KEPT_FRAMES);
             worker.sharing.start_step();
-            tally += std::mem::take(&mut worker.tally);
+            counts += std::mem::take(&mut worker.counts);
         }
-        counters.lookups.fetch_add(tally.lookups, Ordering::Relaxed);
-        counters.computed.fetch_add(tally.computed, Ordering::Relaxed);
-        self.team.last_computed = tally.computed;
-        *self.tally += tally;
+        counters.lookups.fetch_add(counts.lookups, Ordering::Relaxed);
+        counters.computed.fetch_add(counts.computed, Ordering::Relaxed);
+        self.team.last_computed = counts.computed;
+        *self.counts += counts;
     }
 }

@@ -4,16 +4,19 @@
 //! end: it starts on the calling thread, and moves to all threads, in `parallel`, once the step has proved large and wide.
 //! `ramp` cuts a run into steps.
 
-mod evaluation;
+mod task;
+
 mod frame;
 mod mailbox;
-mod parallel;
-mod ramp;
-mod recursion;
 mod sharing;
-mod task;
-pub(crate) mod torus;
 mod worker;
+
+mod parallel;
+mod recursion;
+
+mod evaluation;
+mod ramp;
+pub(crate) mod torus;
 
 /// What a mailbox is built from. The model-checking tests put their own in its place.
 mod sync {
@@ -28,8 +31,8 @@ pub(super) use evaluation::superstep;
 pub(super) use frame::{Op, Stage};
 pub(crate) use ramp::Ramp;
 pub(super) use recursion::overlapping;
-pub(crate) use task::{Context, Task};
-pub(crate) use worker::Tally;
+pub(crate) use task::{Context, Counts, Task};
+
 pub(super) use worker::{Blocked, Extension, Worker};
 
 use super::Watch;
@@ -94,8 +97,8 @@ pub(crate) trait World: Sized {
     /// If there are no cells, goes on by an odd or an even number of generations. Says whether it did.
     fn skip(&mut self, is_odd: bool) -> bool;
 
-    /// The cells one step later. Any grid but a [`torus`] is taken for the plane. The work is added to `tally`.
-    fn step(&self, step: Step, watch: &mut Watch<'_>, tally: &mut Tally) -> Result<Self>;
+    /// The cells one step later. Any grid but a [`torus`] is taken for the plane. The work is added to `counts`.
+    fn step(&self, step: Step, watch: &mut Watch<'_>, counts: &mut Counts) -> Result<Self>;
 
     fn pattern(&self) -> Result<Pattern>;
 }
@@ -118,13 +121,13 @@ impl World for Pattern {
         self.is_empty()
     }
 
-    fn step(&self, step: Step, watch: &mut Watch<'_>, tally: &mut Tally) -> Result<Self> {
+    fn step(&self, step: Step, watch: &mut Watch<'_>, counts: &mut Counts) -> Result<Self> {
         if let Some(sides) = torus::sides(self.universe().rule()) {
-            return torus::step(self, sides, step, watch, tally);
+            return torus::step(self, sides, step, watch, counts);
         }
         let pad = |editor: &mut Editor<'_>, level| Ok(editor.pad(self.tree(), level)?.id);
         let finish = |editor: &mut Editor<'_>, result| editor.finish_anywhere(result, step.ends_odd());
-        superstep::<(), _>(self.universe(), (Op::PLAIN, self.tree().level), step, watch, tally, pad, finish)
+        superstep::<(), _>(self.universe(), (Op::PLAIN, self.tree().level), step, watch, counts, pad, finish)
     }
 
     fn pattern(&self) -> Result<Pattern> {

@@ -2,9 +2,9 @@
 //!
 //! The calling thread leads, so it never waits for the others to wake, and keeps what it has in its cache. A worker
 //! hands claimed entries to an idle one, and later reads their results from the store like any others. So there are no
-//! handles on jobs, and the results do not depend on who computed them.
+//! handles on handovers, and the results do not depend on who computed them.
 //!
-//! A worker that waits for results takes only jobs of a lower [rank](Op::rank) than its own. Entries depend only on
+//! A worker that waits for results takes only handovers of a lower [rank](Op::rank) than its own. Entries depend only on
 //! lower ranks, so the lowest entry that anybody waits for is always being worked on, and there is no deadlock. If a
 //! worker loses its core, the others compute what they were waiting for themselves.
 //!
@@ -17,29 +17,28 @@ use std::time::{Duration, Instant};
 
 use rayon::ThreadPool;
 
-use super::evaluation::{Break, POLL_WORK};
 use super::frame::Frame;
 use super::mailbox::Mailbox;
-use super::worker::Worker;
+use super::worker::{Break, POLL_WORK, Worker};
 use super::{Blocked, Context, Extension, Op, Task};
 use crate::base::{Level, Result, lock};
 use crate::engine::Watch;
 use crate::store::{Id, Writer};
 
-/// Most waits end within so many spins, and never look at the clock.
+/// The spins before a waiting worker looks at the clock. Most waits are shorter.
 const SPINS: u32 = 256;
-/// A worker that has not taken a turn for this long has lost its core. One that has waited so long goes to sleep.
+/// A worker that has not taken a turn for this long has lost its core. One that has waited this long goes to sleep.
 const STALL: Duration = Duration::from_micros(500);
 const NAP: Duration = Duration::from_micros(50);
 
 #[derive(Default)]
-struct Job {
+struct Handover {
     op: Op,
     level: Level,
     claimed: Vec<Id>,
 }
 
-impl Job {
+impl Handover {
     fn take<X>(&mut self, frame: &mut Frame<X>, count: usize) {
         (self.op, self.level) = (frame.op, frame.level);
         self.claimed.clear();
@@ -54,7 +53,7 @@ struct Padded<T>(T);
 
 struct Stretch {
     is_over: Padded<AtomicBool>,
-    mailboxes: Vec<Mailbox<Job>>,
+    mailboxes: Vec<Mailbox<Handover>>,
     /// Each worker's count goes up for as long as it runs.
     heartbeats: Vec<Padded<AtomicU32>>,
     outcome: Mutex<Break>,
@@ -143,7 +142,7 @@ impl<X: Extension> Member<'_, X> {
     fn work(mut self, poll: Poll<'_>) {
         let (mailboxes, mut neighbour, mut next_poll) = (&self.stretch.mailboxes, self.me, 0);
         let outcome = loop {
-            self.worker.follow_sharing();
+            self.worker.sharing.follow(self.worker.depth, self.worker.counts);
             if !self.beat() {
                 return;
             }
@@ -151,12 +150,13 @@ impl<X: Extension> Member<'_, X> {
                 self.idle(u32::MAX, poll);
                 continue;
             }
-            for _ in 0..if self.worker.may_spare() { 2 } else { 0 } {
+            let Worker { sharing, frames, depth, .. } = &mut *self.worker;
+            for _ in 0..if sharing.may_spare(&frames[*depth - 1]) { 2 } else { 0 } {
                 neighbour = if neighbour + 1 == mailboxes.len() { 0 } else { neighbour + 1 };
                 if let Some(rank) = mailboxes[neighbour].wanted()
-                    && let Some((frame, count)) = self.worker.spare(&self.task, rank)
+                    && let Some((frame, count)) = sharing.spare(&mut frames[..*depth], &self.task, rank)
                 {
-                    mailboxes[neighbour].deliver(rank, |job| job.take(frame, count));
+                    mailboxes[neighbour].deliver(rank, |handover| handover.take(frame, count));
                 }
             }
             match self.worker.turn(&mut self.task) {
@@ -171,8 +171,8 @@ impl<X: Extension> Member<'_, X> {
                 Err(Blocked::Room(shortage)) => break self.worker.count_shortage(shortage),
                 Err(Blocked::Finished) => break Break::Finished,
             }
-            if self.worker.tally.computed >= next_poll {
-                next_poll = self.worker.tally.computed + POLL_WORK;
+            if self.worker.counts.computed >= next_poll {
+                next_poll = self.worker.counts.computed + POLL_WORK;
                 self.poll(poll);
             }
         };
@@ -180,7 +180,7 @@ impl<X: Extension> Member<'_, X> {
         *gravest = outcome.max(*gravest);
     }
 
-    /// Waits for a job of at most `rank`, for the top frame's results, or until another worker is seen to have stalled.
+    /// Waits for a handover of at most `rank`, for the top frame's results, or until another worker is seen to have stalled.
     fn idle(&mut self, rank: u32, poll: Poll<'_>) {
         let (mailbox, mut spins, mut long_wait) = (&self.stretch.mailboxes[self.me], 0, None);
         mailbox.open(rank);
@@ -210,6 +210,6 @@ impl<X: Extension> Member<'_, X> {
                 std::thread::sleep(NAP);
             }
         }
-        mailbox.close(|job| self.worker.adopt(job.op, job.level, &job.claimed));
+        mailbox.close(|handover| self.worker.adopt(handover.op, handover.level, &handover.claimed));
     }
 }

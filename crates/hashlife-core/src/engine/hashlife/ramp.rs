@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 
 use num_bigint::BigUint;
 
-use super::{Step, Tally, World};
+use super::{Counts, Step, World};
 use crate::base::{Engine, Error, Result};
 use crate::engine::{Stepper, Watch};
 use crate::tree::Pattern;
@@ -23,7 +23,7 @@ pub(crate) struct Ramp<W = Pattern> {
     world: W,
     /// The next step is at most two to this power.
     pub exponent: u32,
-    pub tally: Tally,
+    pub counts: Counts,
     origin: Option<Origin<W>>,
 }
 
@@ -38,7 +38,7 @@ struct Origin<W> {
 
 impl<W: World> Ramp<W> {
     pub fn new(world: W) -> Self {
-        Self { world, exponent: FIRST_EXPONENT, tally: Tally::default(), origin: None }
+        Self { world, exponent: FIRST_EXPONENT, counts: Counts::default(), origin: None }
     }
 
     fn next_step(&self, wanted: &BigUint) -> Step {
@@ -66,7 +66,7 @@ impl<W: World> Ramp<W> {
             return Ok(None);
         }
         let (step, deadline) = (Step::Power(exponent as u32), Instant::now() + 2 * watch.step_time);
-        let outcome = watch.until(Some(deadline), |watch| origin.world.step(step, watch, &mut self.tally));
+        let outcome = watch.until(Some(deadline), |watch| origin.world.step(step, watch, &mut self.counts));
         let gained = step.generations() - &origin.passed;
         self.origin = None;
         match outcome {
@@ -79,7 +79,15 @@ impl<W: World> Ramp<W> {
     }
 
     /// Moves on by a step that took `time`, and notes how long a step from the origin could be.
-    fn finish_step(&mut self, world: W, step: Step, wanted: &BigUint, time: Duration, tally: Tally, watch: &Watch<'_>) {
+    fn finish_step(
+        &mut self,
+        world: W,
+        step: Step,
+        wanted: &BigUint,
+        time: Duration,
+        counts: Counts,
+        watch: &Watch<'_>,
+    ) {
         let (earlier, most) = (std::mem::replace(&mut self.world, world), wanted.trailing_zeros().unwrap_or(0));
         let origin = self.origin.take().or_else(|| {
             let is_short = matches!(step, Step::Power(exponent) if u64::from(exponent) + 2 <= most);
@@ -88,7 +96,7 @@ impl<W: World> Ramp<W> {
         // The time of a step grows about as the root of its length, unless the kernel takes it all, as in a soup.
         let spare = (watch.step_time.as_secs_f64() / time.as_secs_f64()).log2().clamp(0.0, 16.0);
         let is_tight = self.world.universe().store().is_tight();
-        let may_lengthen = spare >= 1.0 && !watch.has_step_deadline() && 3 * tally.kernels < tally.computed;
+        let may_lengthen = spare >= 1.0 && !watch.has_step_deadline() && 3 * counts.kernels < counts.computed;
         self.origin = origin.filter(|_| may_lengthen || !is_tight).and_then(|Origin { world, passed, .. }| {
             let exponent = if is_tight { step.exponent() + (2.0 * spare) as u32 } else { 0 };
             let (most, passed) = ((wanted + &passed).trailing_zeros()?, passed + step.generations());
@@ -107,16 +115,16 @@ impl<W: World> Stepper for Ramp<W> {
         }
         let mut allowance = 2 * watch.step_time;
         loop {
-            let (step, started, mut tally) = (self.next_step(wanted), Instant::now(), Tally::default());
+            let (step, started, mut counts) = (self.next_step(wanted), Instant::now(), Counts::default());
             let can_shrink = step.exponent() > 0;
             let deadline = can_shrink.then(|| started + allowance);
-            let outcome = watch.until(deadline, |watch| self.world.step(step, watch, &mut tally));
-            self.tally += tally;
+            let outcome = watch.until(deadline, |watch| self.world.step(step, watch, &mut counts));
+            self.counts += counts;
             // A step that mostly walks the top of a huge tree would be no quicker if it were shorter.
-            let is_overhead = 4 * tally.short >= tally.computed;
+            let is_overhead = 4 * counts.short >= counts.computed;
             match outcome {
                 Ok(Some(world)) => {
-                    self.finish_step(world, step, wanted, started.elapsed(), tally, watch);
+                    self.finish_step(world, step, wanted, started.elapsed(), counts, watch);
                     if is_overhead || started.elapsed() < watch.step_time / 2 {
                         self.exponent = self.exponent.max(step.exponent() + 1);
                     }

@@ -116,7 +116,7 @@ impl<X: Extension> Worker<X> {
             task.kernel.advance(&squares[..quads.len()], task.base_generations, odd, &mut self.sheets, cells);
         }
         task.interner.leaves(cells, self.results.resize(batch));
-        self.tally.kernels += batch as u64;
+        self.counts.kernels += batch as u64;
     }
 
     /// Lists each node's five other squares after the children of all.
@@ -228,7 +228,7 @@ impl<X: Extension> Worker<X> {
         let [frame, below] = &mut self.frames[self.depth - 1..=self.depth] else { unreachable!() };
         frame.stage = stage;
         frame.ask(task, (op, level), &self.quads, &self.keys);
-        self.tally.lookups += frame.slots.len() as u64;
+        self.counts.lookups += frame.slots.len() as u64;
         self.depth += usize::from(below.claim_for::<SHARED>(frame, task.view));
     }
 
@@ -243,9 +243,9 @@ impl<X: Extension> Worker<X> {
         if let Some(stamp) = task.store.stamp(frame.level, false) {
             finished.iter().for_each(|&id| stamp.put(id));
         }
-        self.tally.batches += 1;
-        self.tally.computed += finished.len() as u64;
-        self.tally.short += if task.is_full(frame.level) { 0 } else { finished.len() as u64 };
+        self.counts.batches += 1;
+        self.counts.computed += finished.len() as u64;
+        self.counts.short += if task.is_full(frame.level) { 0 } else { finished.len() as u64 };
         self.depth -= usize::from(frame.finish(finished.len()));
     }
 }

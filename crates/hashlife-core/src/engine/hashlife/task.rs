@@ -10,13 +10,13 @@ use crate::tree::Universe;
 
 /// The most entries that are worked on together.
 const BATCH: usize = 256;
-/// Near the level of the step itself, a batch is so many regions that go through it side by side. Each needs its own
+/// The regions in a batch near the level of the step itself, which go through it side by side. Each needs its own
 /// memos at hand, so where memory is tight, there are only a few at a time.
 const TOP_BATCH: usize = 32;
 /// A batch keeps about fourteen nodes alive for each entry. With this much of the limit for each entry on each level,
 /// all of them together take a quarter of it.
 const BYTES_PER_ENTRY: usize = 4 * 14 * 28;
-/// So many of the lowest levels, where most of the work is, get their share as if the tree were twice as high.
+/// The lowest levels, where most of the work is. They get their share as if the tree were twice as high.
 const LOW_LEVELS: Level = 8;
 
 #[derive(Clone, Copy)]
@@ -104,7 +104,7 @@ pub(crate) struct Context<'a, const SHARED: bool> {
 }
 
 impl<const SHARED: bool> Context<'_, SHARED> {
-    /// Makes sure of so many free places.
+    /// Makes sure of free places for `nodes` and `leaves`.
     #[inline(always)]
     pub fn room(&mut self, nodes: usize, leaves: usize) -> Result<(), super::Blocked> {
         if self.interner.has_room(nodes, leaves) {
@@ -120,5 +120,28 @@ impl<'a, const SHARED: bool> Deref for Context<'a, SHARED> {
     #[inline(always)]
     fn deref(&self) -> &Task<'a> {
         &self.task
+    }
+}
+
+/// Counts of a worker's work.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Counts {
+    pub lookups: u64,
+    /// Results computed, at every level.
+    pub computed: u64,
+    /// Results computed by the kernel.
+    pub kernels: u64,
+    /// Results of less than a full step. Their cost is the same however long the step is.
+    pub short: u64,
+    pub batches: u64,
+}
+
+impl std::ops::AddAssign for Counts {
+    fn add_assign(&mut self, other: Self) {
+        self.lookups += other.lookups;
+        self.computed += other.computed;
+        self.kernels += other.kernels;
+        self.short += other.short;
+        self.batches += other.batches;
     }
 }

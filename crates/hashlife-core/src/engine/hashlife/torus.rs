@@ -5,7 +5,7 @@
 
 use num_bigint::BigInt;
 
-use super::{Op, Step, Tally, superstep};
+use super::{Counts, Op, Step, superstep};
 use crate::algebra;
 use crate::base::{Level, Rect, Result};
 use crate::engine::Watch;
@@ -25,7 +25,7 @@ pub(super) fn step(
     sides: [u32; 2],
     step: Step,
     watch: &mut Watch<'_>,
-    tally: &mut Tally,
+    counts: &mut Counts,
 ) -> Result<Pattern> {
     let (level, odd) = (sides[0].max(sides[1]).ilog2().max(MIN_LEVEL), step.ends_odd());
     // The copies are laid in the root's south-east child, which starts at (0, 1).
@@ -46,6 +46,6 @@ pub(super) fn step(
         let id = editor.node([Id::EMPTY, Id::EMPTY, Id::EMPTY, id])?;
         editor.finish_anywhere(Tree { id, level: level + 1 }, odd)
     };
-    let later = superstep::<(), _>(pattern.universe(), (Op::PLAIN, level), step, watch, tally, pave, first_copy)?;
+    let later = superstep::<(), _>(pattern.universe(), (Op::PLAIN, level), step, watch, counts, pave, first_copy)?;
     later.crop(&Rect::new(0, 1, sides[0], sides[1]))?.moved(&-dx, &-dy)
 }

@@ -1,13 +1,14 @@
 //! The state of one thread within a superstep: a stack of frames, and buffers.
 
-use super::evaluation::Break;
 use super::frame::Frame;
 use super::sharing::Sharing;
-use super::{Context, Op, Task};
+use super::{Context, Counts, Op, Task};
 use crate::base::Level;
 use crate::kernel::{Board, Sheets};
 use crate::store::{Id, List, Quad, Roots, Shortage, View};
 
+/// Results computed between two looks at the clock.
+pub(super) const POLL_WORK: u64 = 2048;
 /// A worker that needs more pauses for one turn has all memos dropped.
 const MOST_MILD_PAUSES: usize = 9;
 /// With more than these, it will never get its room.
@@ -42,27 +43,15 @@ pub(crate) enum Blocked {
     Finished,
 }
 
-/// Counts of a worker's work.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Tally {
-    pub lookups: u64,
-    /// Results computed, at every level.
-    pub computed: u64,
-    /// Results computed by the kernel.
-    pub kernels: u64,
-    /// Results of less than a full step. Their cost is the same however long the step is.
-    pub short: u64,
-    pub batches: u64,
-}
-
-impl std::ops::AddAssign for Tally {
-    fn add_assign(&mut self, other: Self) {
-        self.lookups += other.lookups;
-        self.computed += other.computed;
-        self.kernels += other.kernels;
-        self.short += other.short;
-        self.batches += other.batches;
-    }
+/// Why workers stopped, the most pressing last.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Break {
+    /// They have done as much as they were to.
+    Time,
+    Room(Shortage),
+    /// No collection will give a worker its room.
+    Full,
+    Finished,
 }
 
 #[derive(Default)]
@@ -71,7 +60,7 @@ pub(crate) struct Worker<X> {
     /// Ranks fall from one frame to the next. Those from `depth` on are kept for their buffers.
     pub frames: Vec<Frame<X>>,
     pub depth: usize,
-    pub tally: Tally,
+    pub counts: Counts,
     pub(super) sharing: Sharing,
     /// The pauses that its present turn has needed.
     pub(super) pauses: usize,

@@ -45,7 +45,7 @@ pub(crate) struct Patches {
 }
 
 /// The part of one block that may hold cells next, and all that it sees.
-struct Job<'a> {
+struct BlockPart<'a> {
     area: Area,
     sources: Vec<Source<'a>>,
 }
@@ -110,7 +110,7 @@ impl Patches {
         let [next, next_tree] = total_bytes(universe, jobs.iter().map(|job| &job.area));
         self.memory.cover(held + next + tree.max(next_tree) + self.spare_bytes() + fresh + pieces * PIECE_BYTES)?;
 
-        let sweep = |Job { area, sources }: &Job<'_>, poll: &mut dyn FnMut() -> Result<()>| {
+        let sweep = |BlockPart { area, sources }: &BlockPart<'_>, poll: &mut dyn FnMut() -> Result<()>| {
             let (rows, mut outcome) = (lock(&self.spare).pop(), Ok(None));
             let mut rows = rows.unwrap_or_else(|| vec![0; scratch]);
             let sweep = Sweep { law, area, sources, scratch: &mut rows, poll, outcome: &mut outcome };
@@ -146,7 +146,7 @@ fn plan<'a>(
     law: &Law,
     patches: &'a [Patch],
     mut make_room: impl FnMut(usize) -> Result<()>,
-) -> Result<Vec<Job<'a>>> {
+) -> Result<Vec<BlockPart<'a>>> {
     let grid = universe.rule().grid();
     let side = LEAST_BLOCK.max(BLOCK_REACHES[usize::from(universe.threads() > 1)] * law.extent(0));
     let spans = [grid.columns(), grid.rows()];
@@ -181,7 +181,7 @@ fn plan<'a>(
             let spans = pieces.iter().map(|piece| piece.1[axis].clone());
             spans.reduce(|a, b| a.start.min(b.start)..a.end.max(b.end)).unwrap_or_default()
         };
-        Job { area: [span(0), span(1)], sources: pieces.iter().map(|piece| piece.2).collect() }
+        BlockPart { area: [span(0), span(1)], sources: pieces.iter().map(|piece| piece.2).collect() }
     };
     Ok(pieces.chunk_by(|a, b| a.0 == b.0).map(job).collect())
 }

@@ -11,9 +11,9 @@ use crate::rule::{Ranged, Tiling};
 pub(super) type Offset = [i32; 2];
 
 const DIRECTIONS: [Offset; 6] = [[1, 0], [2, 0], [0, 1], [0, 2], [1, 1], [-1, 1]];
-/// The sums that may follow the first. The star needs so many.
+/// The sums that may follow the first. The star needs all of them.
 const MOST_FURTHER_SUMS: usize = 3;
-/// A running sum takes about as long as so many taps.
+/// The cost of a running sum, in taps.
 const SUM_COST: usize = 8;
 /// More taps than this have no regularity that is worth a search.
 const MOST_SEARCHED: usize = 1 << 14;

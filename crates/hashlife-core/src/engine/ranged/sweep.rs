@@ -54,7 +54,7 @@ impl Law {
     }
 }
 
-/// A patch that the area sees, moved by so much across a torus.
+/// A patch that the area sees, with how far it is moved across a torus.
 #[derive(Clone, Copy)]
 pub(super) struct Source<'a>(pub &'a Patch, pub [i64; 2]);
 

@@ -5,7 +5,7 @@
 
 use super::PAIR;
 use super::ships::StepMerged;
-use super::survey::{IMPURE, Survey};
+use super::survey::{IMPURE, LaneQuery};
 use super::weave::{child_keys, is_split, split_key};
 use crate::engine::hashlife::{Blocked, Context, Extension, Op, Stage, Task, Worker, overlapping};
 use crate::kernel::Sheets;
@@ -21,7 +21,7 @@ const HAS_APART: Stage = Stage(Stage::FIRST_FREE + 1);
 const TANGLED: Stage = Stage(Stage::FIRST_FREE + 2);
 const HAS_RESULT_LANES: Stage = Stage(Stage::FIRST_FREE + 3);
 
-impl Worker<Survey> {
+impl Worker<LaneQuery> {
     pub(super) fn pair_turn<const SHARED: bool>(&mut self, task: &mut Context<'_, SHARED>) -> Result<(), Blocked> {
         let frame = &self.frames[self.depth - 1];
         let (level, batch) = (frame.level, frame.batch().len());
@@ -248,7 +248,7 @@ impl Worker<Survey> {
         task.kernel.instruction_set().run(StepMerged { view, pairs, generations, sheets, starts, leaves });
         self.list_leaf_pairs(task, batch);
         self.keys_to_results(task);
-        self.tally.kernels += batch as u64;
+        self.counts.kernels += batch as u64;
         self.finish_batch(task);
     }
 

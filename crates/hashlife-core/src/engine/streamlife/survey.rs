@@ -21,7 +21,7 @@ const NINE: [(u32, u32); 9] = [(0, 0), (2, 0), (0, 2), (2, 2), (1, 0), (0, 1), (
 
 /// Squares whose lanes a frame wants.
 #[derive(Default)]
-pub(super) struct Survey {
+pub(super) struct LaneQuery {
     pub(super) squares: Vec<Id>,
     /// For each square a leaf, [`IMPURE`] or [`Id::UNKNOWN`].
     lanes: Vec<Id>,
@@ -44,7 +44,7 @@ fn noted(view: View<'_>, notes: Notes<'_>, square: Id) -> Id {
     lanes
 }
 
-impl Survey {
+impl LaneQuery {
     /// Starts on some squares with what is noted of them.
     #[inline(always)]
     pub(super) fn start(&mut self, task: &Task<'_>, squares: &[Id]) {
@@ -108,7 +108,7 @@ impl Survey {
     }
 }
 
-impl Extension for Survey {
+impl Extension for LaneQuery {
     #[inline(always)]
     fn turn<const SHARED: bool>(worker: &mut Worker<Self>, task: &mut Context<'_, SHARED>) -> Result<(), Blocked> {
         if worker.frames[worker.depth - 1].op == LANES { worker.lanes_turn(task) } else { worker.pair_turn(task) }
@@ -125,7 +125,7 @@ impl Extension for Survey {
     }
 }
 
-impl Worker<Survey> {
+impl Worker<LaneQuery> {
     /// Asks for the lanes that the top frame's survey wants of squares of `level`, before it goes on at `stage`.
     #[inline(always)]
     pub(super) fn request_lanes<const SHARED: bool>(
@@ -135,7 +135,7 @@ impl Worker<Survey> {
         stage: Stage,
     ) {
         let frame = &mut self.frames[self.depth - 1];
-        let Survey { squares, asked, .. } = &frame.extension;
+        let LaneQuery { squares, asked, .. } = &frame.extension;
         frame.stage = stage;
         if !asked.is_empty() {
             for (key, &at) in self.keys.resize(asked.len()).iter_mut().zip(asked) {

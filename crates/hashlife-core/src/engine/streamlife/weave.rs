@@ -1,10 +1,10 @@
 //! The forms of a pair, and a whole pattern as one.
 
 use super::PAIR;
-use super::survey::Survey;
+use super::survey::LaneQuery;
 use crate::base::{Level, MAX_LEVEL, deep};
 use crate::engine::Watch;
-use crate::engine::hashlife::{Step, Tally, World, superstep};
+use crate::engine::hashlife::{Counts, Step, World, superstep};
 use crate::store::Held;
 use crate::store::{Id, Quad, View};
 use crate::tree::Cache;
@@ -90,10 +90,10 @@ impl World for Weave {
         self.root.id.is_empty()
     }
 
-    fn step(&self, step: Step, watch: &mut Watch<'_>, tally: &mut Tally) -> Result<Self> {
+    fn step(&self, step: Step, watch: &mut Watch<'_>, counts: &mut Counts) -> Result<Self> {
         let finish = |editor: &mut Editor<'_>, result| Self::finish(&self.universe, editor, result);
         let pad = |editor: &mut Editor<'_>, level| Ok(editor.pad(self.root, level)?.id);
-        superstep::<Survey, _>(&self.universe, (PAIR, self.root.level), step, watch, tally, pad, finish)
+        superstep::<LaneQuery, _>(&self.universe, (PAIR, self.root.level), step, watch, counts, pad, finish)
     }
 
     fn pattern(&self) -> Result<Pattern> {

@@ -1,7 +1,7 @@
 //! Copies cells between a tree's leaves and a field's tiles. Both grids start at the tree's centre.
 
 use super::SIDE;
-use super::field::{Field, Place};
+use super::field::{Place, TileMap};
 use crate::base::Result;
 use crate::base::leaf::{Layout, LeafBuf};
 use crate::store::Id;
@@ -22,7 +22,7 @@ fn units(layout: Layout, (x, y): Place, mut visit: impl FnMut((usize, usize), Pl
     }
 }
 
-impl Field {
+impl TileMap {
     pub(super) fn add_leaf(&mut self, layout: Layout, place: Place, leaf: &[u32]) {
         let unit = unit(layout);
         units(layout, place, |(left, top), tile, (x, y)| {

@@ -4,7 +4,7 @@ use ahash::{AHashMap, RandomState};
 
 use super::SIDE;
 use super::edge::Edge;
-use super::pass::{ALL_STRIPS, Changes, Job, Pass};
+use super::pass::{ALL_STRIPS, Changes, Pass, StaleTile};
 use crate::kernel::Kernel;
 use crate::rule::Grid;
 
@@ -37,7 +37,7 @@ struct Boundary {
     hash: u64,
 }
 
-pub(super) struct Field {
+pub(super) struct TileMap {
     planes: usize,
     boundary: Option<Boundary>,
     numbers: AHashMap<Place, u32>,
@@ -48,10 +48,10 @@ pub(super) struct Field {
     stale: Vec<u64>,
     /// The generations and the phase of each of the two passes in the last round.
     last: [Option<(usize, bool)>; 2],
-    jobs: Vec<Job>,
+    jobs: Vec<StaleTile>,
 }
 
-impl Field {
+impl TileMap {
     /// A pass looks `reach` cells across the edges of the `grid`.
     pub fn new(planes: usize, grid: Grid, reach: usize) -> Self {
         let boundary =
@@ -211,7 +211,13 @@ impl Field {
                 let edge = self.edge(tile, 1 - phase);
                 if !edge.is_some_and(Edge::is_off_grid) {
                     let strips = if edge.is_some() { ALL_STRIPS } else { strips };
-                    jobs.push(Job { tile, sources, strips, is_at_edge: edge.is_some(), changes: Changes::default() });
+                    jobs.push(StaleTile {
+                        tile,
+                        sources,
+                        strips,
+                        is_at_edge: edge.is_some(),
+                        changes: Changes::default(),
+                    });
                 }
                 word &= word - 1;
             }

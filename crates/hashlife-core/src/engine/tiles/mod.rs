@@ -23,7 +23,7 @@ use super::{Stepper, Throttle, Watch};
 use crate::base::{Engine, Error, Reservation, Result};
 use crate::rule::Tiling;
 use crate::tree::{Pattern, Tree, Universe};
-use field::Field;
+use field::TileMap;
 
 const MARGIN: usize = 8;
 const SIDE: usize = 64 - 2 * MARGIN;
@@ -35,7 +35,7 @@ const PARALLEL_TILES: usize = 256;
 
 pub(crate) struct Tiles {
     universe: Universe,
-    field: Field,
+    field: TileMap,
     /// What takes the field's coordinates to the tree's: for a bounded grid, or a pattern too far out for machine words.
     offset: [BigInt; 2],
     odd: bool,
@@ -71,7 +71,7 @@ impl Tiles {
             return Err(Error::Unsupported("the tile engine takes patterns less than 2^60 cells across".into()));
         }
         let pass_length = (grid.reach(rule.is_isotropic()).min(MARGIN as i64) as usize / reach).max(1);
-        let (field, memory) = (Field::new(layout.planes(), grid, pass_length * reach), universe.reserve(0)?);
+        let (field, memory) = (TileMap::new(layout.planes(), grid, pass_length * reach), universe.reserve(0)?);
         let (odd, (prune_at, busy, throttle, stop_at)) = (pattern.is_odd(), Default::default());
         let mut tiles = Self { universe, field, offset, odd, pass_length, memory, prune_at, busy, throttle, stop_at };
         // This gives a quick answer for a pattern that only a tree can hold.
@@ -125,7 +125,7 @@ impl Tiles {
         Ok(done)
     }
 
-    /// The memory for so many tiles, and for the tree that they must be able to become.
+    /// The memory for `tiles`, and for the tree that they must be able to become.
     fn bytes_for(&self, tiles: usize) -> usize {
         let layout = self.universe.store().layout();
         let trees = if self.offset == [BigInt::ZERO; 2] { 1 } else { 2 };

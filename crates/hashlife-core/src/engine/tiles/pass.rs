@@ -25,7 +25,7 @@ pub(super) struct Changes {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Job {
+pub(super) struct StaleTile {
     pub tile: u32,
     /// The tiles that its board is cut from: north-west, north-east, south-west, south-east.
     pub sources: [u32; 4],
@@ -51,7 +51,7 @@ pub(super) struct Pass<'a> {
 
 impl Pass<'_> {
     /// `jobs` are in order of their tiles, and `to` starts at tile `first`.
-    pub fn run(self, jobs: &mut [Job], to: &mut [[u64; SIDE]], first: usize, threads: usize) {
+    pub fn run(self, jobs: &mut [StaleTile], to: &mut [[u64; SIDE]], first: usize, threads: usize) {
         if threads > 1 && jobs.len() >= 2 * LEAST_SHARE {
             let (early, late) = jobs.split_at_mut((jobs.len() / 2).next_multiple_of(GROUP));
             let middle = late[0].tile as usize;
@@ -67,7 +67,7 @@ impl Pass<'_> {
 /// One thread's part of a pass. It is a vector job only so that its plain loops get the wide instructions.
 struct Share<'a> {
     pass: Pass<'a>,
-    jobs: &'a mut [Job],
+    jobs: &'a mut [StaleTile],
     to: &'a mut [[u64; SIDE]],
     first: usize,
 }
@@ -107,9 +107,10 @@ impl Share<'_> {
     #[inline(always)]
     fn compute(&mut self, group: &[usize], height: usize, boards: &mut [Board]) {
         let Pass { kernel, planes, from, numbers, edges, outward, generations, odd } = self.pass;
-        let edge =
-            |job: &Job| job.is_at_edge.then(|| edges[job.tile as usize].0[usize::from(outward)].as_deref()).flatten();
-        let first_strip = |job: &Job| (job.strips.trailing_zeros() as usize).min(STRIPS - height);
+        let edge = |job: &StaleTile| {
+            job.is_at_edge.then(|| edges[job.tile as usize].0[usize::from(outward)].as_deref()).flatten()
+        };
+        let first_strip = |job: &StaleTile| (job.strips.trailing_zeros() as usize).min(STRIPS - height);
         let top = MARGIN * (STRIPS - height);
         for (&job, boards) in group.iter().zip(boards.chunks_exact_mut(planes)) {
             let job = &self.jobs[job];

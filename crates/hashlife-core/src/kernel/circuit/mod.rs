@@ -2,14 +2,20 @@
 //!
 //! Compiled code works out some [features](features) of each cell's neighbourhood, and a short program of
 //! multiplexers, found by [`synthesis`], takes those to the next state. The program is interpreted on a strip of
-//! rows at a time, which makes the cost of decoding it small. A rule with no short program runs as [`Products`]. Where
-//! machine code can be made, the program is only the start of a search, in `compiled`.
+//! rows at a time, which makes the cost of decoding it small. A rule with no short program runs as [`Products`]. The
+//! program is also where `rewire` starts its search for a small `network`, which `portable` gives to other crates and
+//! `x86` turns into machine code.
 
-#[cfg(target_arch = "x86_64")]
-pub(super) mod compiled;
 mod features;
 mod products;
 mod synthesis;
+
+mod network;
+mod rewire;
+
+mod portable;
+#[cfg(target_arch = "x86_64")]
+pub(super) mod x86;
 
 use std::ops::Range;
 
@@ -17,6 +23,7 @@ use super::sliced::Plane;
 use super::vector::Vector;
 use crate::rule::Transitions;
 use features::{Group, Window};
+pub use portable::{Bits, Circuit};
 pub(super) use products::Products;
 
 /// The rows that each gate works on at once.
@@ -29,7 +36,7 @@ const CELL: usize = 2;
 
 /// `target = if selector { high } else { low }`, on registers or, during synthesis, on signals.
 #[derive(Clone, Copy, Debug)]
-struct Gate {
+struct Multiplexer {
     selector: usize,
     high: usize,
     low: usize,
@@ -37,15 +44,15 @@ struct Gate {
 }
 
 #[derive(Debug)]
-pub(super) struct Circuit {
+pub(super) struct Program {
     groups: Vec<Group>,
-    gates: Vec<Gate>,
+    gates: Vec<Multiplexer>,
     registers: usize,
     result: usize,
 }
 
-impl Circuit {
-    /// The best circuit found, if it takes less time than so many gates.
+impl Program {
+    /// The best circuit found, if it takes less time than `cost` gates.
     pub fn cheaper_than(cost: usize, transitions: &Transitions) -> Option<Self> {
         synthesis::cheapest(transitions, cost)
     }
@@ -95,7 +102,7 @@ mod tests {
         let letters = ["ce", "cekain", "cekainyqjr", "cekainyqjrtwz", "cekainyqjr", "cekain", "ce"];
         for (count, letter) in (1..).zip(letters).flat_map(|(count, all)| all.chars().map(move |c| (count, c))) {
             let rule: Rule = format!("B{count}{letter}/S").parse().unwrap();
-            let circuit = Circuit::cheaper_than(100, rule.two_state().unwrap()).unwrap();
+            let circuit = Program::cheaper_than(100, rule.two_state().unwrap()).unwrap();
             assert!(circuit.gates.len() <= 10 && circuit.groups != [Group::Cells], "{rule}: {circuit:?}");
         }
     }

@@ -4,7 +4,7 @@
 //! any that already is; failing that, split the blocks on an input and do the same for each half.
 
 use super::features::Group::{self, *};
-use super::{CELL, Circuit, Gate};
+use super::{CELL, Multiplexer, Program};
 use crate::rule::Transitions;
 
 /// A bit for each block of 3×3 cells.
@@ -23,9 +23,9 @@ const CHOICES: [&[Group]; 9] = [
     &[Cells],
 ];
 
-pub(super) fn cheapest(transitions: &Transitions, limit: usize) -> Option<Circuit> {
-    let cost = |circuit: &Circuit| circuit.gates.len() + circuit.groups.iter().map(|group| group.cost()).sum::<usize>();
-    let mut best: Option<Circuit> = None;
+pub(super) fn cheapest(transitions: &Transitions, limit: usize) -> Option<Program> {
+    let cost = |circuit: &Program| circuit.gates.len() + circuit.groups.iter().map(|group| group.cost()).sum::<usize>();
+    let mut best: Option<Program> = None;
     for groups in CHOICES {
         let spare = best.as_ref().map_or(limit, cost).saturating_sub(groups.iter().map(|group| group.cost()).sum());
         best = Synthesis::run(transitions, groups, spare).or(best);
@@ -35,7 +35,7 @@ pub(super) fn cheapest(transitions: &Transitions, limit: usize) -> Option<Circui
 
 /// A circuit for each set of features that will do.
 #[cfg(target_arch = "x86_64")]
-pub(super) fn all(transitions: &Transitions) -> impl Iterator<Item = Circuit> {
+pub(super) fn all(transitions: &Transitions) -> impl Iterator<Item = Program> {
     CHOICES.into_iter().filter_map(|groups| Synthesis::run(transitions, groups, usize::MAX))
 }
 
@@ -71,13 +71,13 @@ struct Synthesis {
     inputs: usize,
     /// Whether to split on the inputs in a fixed order, which lets a rule without structure share the most gates.
     in_order: bool,
-    gates: Vec<Gate>,
+    gates: Vec<Multiplexer>,
     /// The search is given up at this many gates.
     limit: usize,
 }
 
 impl Synthesis {
-    fn run(transitions: &Transitions, groups: &[Group], limit: usize) -> Option<Circuit> {
+    fn run(transitions: &Transitions, groups: &[Group], limit: usize) -> Option<Program> {
         let mut signals = vec![[0; 8], [u64::MAX; 8], blocks_with(4)];
         let neighbors = [8, 7, 6, 5, 3, 2, 1, 0].map(blocks_with);
         for group in groups {
@@ -131,7 +131,7 @@ impl Synthesis {
         }
         let low = self.signal(&halves[1])?;
         let [s, h, l] = [selector, high, low].map(|signal| self.signals[signal]);
-        self.gates.push(Gate { selector, high, low, target: self.signals.len() });
+        self.gates.push(Multiplexer { selector, high, low, target: self.signals.len() });
         self.signals.push(std::array::from_fn(|word| (s[word] & h[word]) | (!s[word] & l[word])));
         (self.gates.len() < self.limit).then_some(self.signals.len() - 1)
     }
@@ -146,7 +146,7 @@ impl Synthesis {
     }
 
     /// Gives each signal a register, which is free again after its last use.
-    fn allocate(mut self, groups: &[Group], result: usize) -> Circuit {
+    fn allocate(mut self, groups: &[Group], result: usize) -> Program {
         let mut last_use = vec![usize::MAX; self.signals.len()];
         for (at, gate) in self.gates.iter().enumerate() {
             (last_use[gate.high], last_use[gate.low]) = (at, at);
@@ -164,8 +164,8 @@ impl Synthesis {
             let target = free.pop().unwrap_or(registers);
             registers = registers.max(target + 1);
             register_of.push(target);
-            *gate = Gate { high: register_of[gate.high], low: register_of[gate.low], target, ..*gate };
+            *gate = Multiplexer { high: register_of[gate.high], low: register_of[gate.low], target, ..*gate };
         }
-        Circuit { groups: groups.to_vec(), gates: self.gates, registers, result: register_of[result] }
+        Program { groups: groups.to_vec(), gates: self.gates, registers, result: register_of[result] }
     }
 }

@@ -25,7 +25,7 @@ pub(super) struct Counter {
 
 enum Leaving {
     Own(Sum),
-    /// What entered so many rows before, as in a rectangle.
+    /// What entered this many rows before, as in a rectangle.
     Echo(usize),
 }
 

@@ -3,10 +3,10 @@
 use super::{STRIP, Strip};
 use crate::kernel::vector::Vector;
 
-/// So many taps are added in one go, which bounds the room for carries.
+/// The taps that are added in one go. This bounds the room for carries.
 const BATCH: usize = 64;
 
-/// A row that is added: so many rows after the strip's own in the source, and so many cells east.
+/// A row that is added, by its offset from the strip's own in the source: rows down, and cells east.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Tap {
     /// It counts two to this power.

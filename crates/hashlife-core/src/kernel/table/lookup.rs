@@ -1,6 +1,6 @@
 //! The table kernel's inner loop: the next state of each cell in a set.
 
-use super::square::{Cells, Mask};
+use super::square::{Mask, StateGrid};
 use crate::rule::Function;
 
 /// A diagram's entries in 16 bits, padded so that any of them plus any state is an index that needs no check.
@@ -37,7 +37,7 @@ impl Lookup {
 
     /// Sets the cells of `doubtful` in `new` to the states that follow from `old`, and returns those that changed.
     #[inline(never)]
-    pub fn update(&self, old: &Cells, doubtful: Mask, new: &mut Cells) -> Mask {
+    pub fn update(&self, old: &StateGrid, doubtful: Mask, new: &mut StateGrid) -> Mask {
         match self {
             // The usual orders are spelled out, so that each cell is read at a constant offset.
             Self::Compact { entries, root, order } => match order[..] {
@@ -55,7 +55,7 @@ impl Lookup {
 }
 
 #[inline(always)]
-fn walk(entries: &Entries, root: u16, order: &[usize], old: &Cells, doubtful: Mask, new: &mut Cells) -> Mask {
+fn walk(entries: &Entries, root: u16, order: &[usize], old: &StateGrid, doubtful: Mask, new: &mut StateGrid) -> Mask {
     doubtful.filter(
         #[inline(always)]
         |at| {

@@ -11,7 +11,7 @@ use super::{InstructionSet, Kernel, Leaves, Sheets};
 use crate::base::leaf::Layout;
 use crate::rule::{Function, Neighborhood};
 use lookup::Lookup;
-use square::{Cells, Mask};
+use square::{Mask, StateGrid};
 
 /// Looking for more quiet states than this would cost more than it saves.
 const MOST_QUIET_STATES: usize = 16;
@@ -71,7 +71,7 @@ impl VectorJob for Advance<'_> {
     #[inline(always)]
     fn run<V: Vector>(self) {
         let TableKernel { layout, lookup, diagonals, quiet, .. } = self.table;
-        let (mut cells, mut old) = (Cells::EMPTY, Cells::EMPTY);
+        let (mut cells, mut old) = (StateGrid::EMPTY, StateGrid::EMPTY);
         for (leaves, out) in self.squares.iter().zip(self.out.chunks_exact_mut(layout.words())) {
             let planes = square::planes(leaves, layout.planes());
             let mut stirred = Mask::outside(&planes[..layout.planes()], quiet);

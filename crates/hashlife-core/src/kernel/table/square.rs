@@ -35,12 +35,12 @@ fn transpose<const N: usize>(words: &mut [[u64; N]; 8]) {
 
 /// The state of each cell. The *index* of (x, y) is 16x + y.
 #[repr(align(32))]
-pub(super) struct Cells([u8; MARGIN + 256 + MARGIN]);
+pub(super) struct StateGrid([u8; MARGIN + 256 + MARGIN]);
 
 /// Bytes before and after the cells, so that a neighbour's place needs no check.
 const MARGIN: usize = 32;
 
-impl Cells {
+impl StateGrid {
     pub const EMPTY: Self = Self([0; _]);
 
     #[inline(always)]
@@ -135,7 +135,7 @@ impl Mask {
         Self(std::array::from_fn(|i| self.0[i] & columns & rows[i]))
     }
 
-    /// Those that `keep` accepts, given each one's index in [`Cells`].
+    /// Those that `keep` accepts, given each one's index in [`StateGrid`].
     #[inline(always)]
     pub fn filter(self, mut keep: impl FnMut(u8) -> bool) -> Self {
         let mut kept = [0; 4];

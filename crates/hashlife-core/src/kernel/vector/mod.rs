@@ -70,7 +70,7 @@ pub(crate) trait Vector: Gates {
     fn west(self) -> Self;
     /// Each cell's neighbour to the east.
     fn east(self) -> Self;
-    /// The cell so many to the west of each, which is less than 64.
+    /// The cell that is `cells` to the west of each. `cells` is less than 64.
     fn west_by(self, cells: u32) -> Self;
     /// The same to the east.
     fn east_by(self, cells: u32) -> Self;

@@ -146,14 +146,14 @@ impl Auto {
         let time = started.elapsed().as_secs_f64();
         self.policy.stepped(float(&done), time);
         let (Current::Hashlife(ramp), Some(from)) = (&mut self.current, &from) else { return Ok(done) };
-        let (tally, to, universe) = (std::mem::take(&mut ramp.tally), ramp.pattern()?, from.universe());
+        let (counts, to, universe) = (std::mem::take(&mut ramp.counts), ramp.pattern()?, from.universe());
         let step = Observed {
             time,
             generations: float(&done),
             remaining: float(&(wanted - &done)),
             kernel_generations: f64::from(1 << Step::base_exponent(universe.kernel())),
-            kernels: tally.kernels as f64,
-            computed: tally.computed as f64,
+            kernels: counts.kernels as f64,
+            computed: counts.computed as f64,
             is_tight: universe.store().is_tight(),
         };
         if self.policy.may_change()

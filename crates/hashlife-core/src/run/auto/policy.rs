@@ -21,7 +21,7 @@ const PROMISING_SHARE: f64 = 0.2;
 const HOPELESS: f64 = 1e5;
 /// StreamLife is not tried in a run that is shorter.
 const FIRST_STREAM_TRIAL: f64 = 0.04;
-/// StreamLife takes at least so many of Hashlife's first steps to get going. A shorter trial would be wasted.
+/// The time that StreamLife needs to get going, in Hashlife's first steps. A shorter trial would be wasted.
 const STREAM_START: f64 = 4.0;
 /// About what it takes to turn a tile into leaves and have Hashlife look at them once.
 const TRIAL_TIME_PER_TILE: f64 = 4e-6;
@@ -34,8 +34,8 @@ const HORIZON: f64 = (1 << 18) as f64;
 const LEAST_KERNELS: f64 = 512.0;
 /// Measuring tiles costs about this many kernel calls for each occupied square of four leaves.
 const MEASURING_COST: f64 = 8.0;
-/// A sparse pattern is measured at most once in so many steps, unless the last measurement speaks for a change. In a
-/// tight store, where a measurement may cost all memos, so many steps must have gone before it, and so many must remain.
+/// The steps between two measurements of a sparse pattern, unless the last speaks for a change. In a tight store, where
+/// a measurement may cost all memos, this many must have gone before it, and this many must remain.
 const FEW_STEPS: u32 = 4;
 
 /// A step of Hashlife.
@@ -175,7 +175,7 @@ impl Policy {
         is_time
     }
 
-    /// The time that so many generations would take, unless that is too little to gain by a change.
+    /// The time that the `remaining` generations would take, unless that is too little to gain by a change.
     fn rest(&self, remaining: f64) -> Option<f64> {
         Some(remaining / self.rates[0]).filter(|&rest| rest >= self.spent / 2.0)
     }
@@ -200,7 +200,7 @@ impl Policy {
         (allowance > STREAM_START * self.first_step).then(|| Trial::new(rate, allowance))
     }
 
-    /// The trial of Hashlife that is due, if any: against so many tiles, or else against StreamLife.
+    /// The trial of Hashlife that is due, if any: against `tiles`, or else against StreamLife.
     pub fn hashlife_trial(&mut self, remaining: f64, tiles: Option<usize>) -> Option<Trial> {
         let is_hopeless = self.rest(remaining)? > HOPELESS && tiles.is_some();
         let allowance = self.spent * if is_hopeless { PROMISING_SHARE } else { TRIAL_SHARE };
@@ -237,7 +237,7 @@ impl Trial {
         Self { rate, best: 0.0, allowance, limit: allowance }
     }
 
-    /// Whether the challenger has won, if that is decided by a step of `time` that ended so long after the start.
+    /// Whether the challenger has won, if that is decided by a step of `time` that ended `elapsed` after the start.
     pub fn verdict(&mut self, generations: f64, time: f64, elapsed: f64) -> Option<bool> {
         let rate = rate(generations, time);
         if rate > LEAST_LEAD * self.rate {
@@ -270,7 +270,7 @@ mod tests {
     };
     const SOUP: Extent = Extent { squares: [1000.0; 2], is_dense: true };
 
-    /// After so many seconds at a steady 1,000 generations a second.
+    /// After `seconds` at a steady 1,000 generations a second.
     fn steady(seconds: u32) -> Policy {
         let mut policy = Policy::default();
         for _ in 0..100 * seconds {
@@ -280,7 +280,7 @@ mod tests {
         policy
     }
 
-    /// The steps of Hashlife before tiles take over, where they are so many times as fast.
+    /// The steps of Hashlife before tiles take over, where they are `lead` times as fast.
     fn steps_before_tiles(extent: Extent, lead: f64) -> Option<usize> {
         let (mut policy, time) = (Policy::default(), CHAOTIC.time / CHAOTIC.generations / lead);
         (1..1000).find(|_| policy.should_measure(&CHAOTIC, extent) && policy.tiles_win(&CHAOTIC, extent, time))

@@ -20,7 +20,7 @@ use super::{Editor, Pattern, Tree};
 use crate::base::{Budget, Error, Reservation, Result};
 use crate::kernel::Kernel;
 use crate::rule::Rule;
-use crate::store::{Id, Store};
+use crate::store::{Id, Roots, Store};
 
 /// A rule, and the memory in which its patterns and all that is known of their futures are kept.
 ///
@@ -107,6 +107,13 @@ impl Universe {
     /// are given up for it.
     pub fn reserve(&self, bytes: usize) -> Result<Reservation> {
         Budget::new().within(self).reserve(bytes)
+    }
+
+    /// Gives up all memos, and frees the squares that no pattern has. This happens by itself when memory is short, so call it
+    /// only between jobs that have nothing in common.
+    pub fn collect_garbage(&self) -> Result<()> {
+        self.store().writer()?.forget_memos(Roots::default());
+        Ok(())
     }
 
     /// Runs an operation that makes squares. If memory runs out, it collects garbage and runs it once more.

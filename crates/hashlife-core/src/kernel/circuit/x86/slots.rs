@@ -1,11 +1,11 @@
 //! Gives each signal of a network a numbered slot. The first slots are registers, so the busiest signals choose first.
 
-use super::network::{FORMS, Gate, INPUTS, Network};
+use crate::kernel::circuit::network::{FORMS, Gate, INPUTS, Network};
 
 pub(super) struct Slots {
     /// For each signal, its slot in each of three turns of the loop. A form that is kept stays in its slot, while its row
     /// goes from being the one below to being the one above.
-    slots: Vec<[usize; 3]>,
+    slots: Vec<Option<[usize; 3]>>,
     pub count: usize,
 }
 
@@ -45,12 +45,14 @@ impl Slots {
         let mut order: Vec<usize> = instructions(network).map(|(signal, _)| signal.into()).collect();
         order.sort_by(|&a, &b| worth(b).total_cmp(&worth(a)));
 
-        let (mut slots, mut taken) = (vec![[usize::MAX; 3]; len], Vec::<Vec<bool>>::new());
+        let (mut slots, mut taken) = (vec![None::<[usize; 3]>; len], Vec::<Vec<bool>>::new());
         for signal in order {
             // An instruction with three inputs overwrites one of them, so sharing a slot saves a copy.
             let inputs = network.gate(signal as u16).into_iter().flat_map(|gate| gate.inputs).map(usize::from);
-            let related: Vec<_> =
-                inputs.chain((last[signal] < len).then_some(last[signal])).map(|other| slots[other][0]).collect();
+            let related: Vec<_> = inputs
+                .chain((last[signal] < len).then_some(last[signal]))
+                .filter_map(|other| Some(slots[other]?[0]))
+                .collect();
             let mut take = || {
                 let is_free = |&slot: &usize| taken.get(slot).is_some_and(|taken| !taken[span(signal)].contains(&true));
                 let slot = related
@@ -67,16 +69,16 @@ impl Slots {
             if is_kept(signal) {
                 let ring = [take(), take(), take()];
                 for row in 0..3 {
-                    slots[signal - below + row * FORMS] = [0, 1, 2].map(|turn| ring[(row + turn) % 3]);
+                    slots[signal - below + row * FORMS] = Some([0, 1, 2].map(|turn| ring[(row + turn) % 3]));
                 }
             } else {
-                slots[signal] = [take(); 3];
+                slots[signal] = Some([take(); 3]);
             }
         }
         Self { slots, count: taken.len() }
     }
 
     pub fn of(&self, signal: u16, turn: usize) -> usize {
-        self.slots[usize::from(signal)][turn]
+        self.slots[usize::from(signal)].expect("a signal that is read has been made")[turn]
     }
 }

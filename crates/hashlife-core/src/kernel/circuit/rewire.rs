@@ -4,18 +4,18 @@
 //! in those blocks. Most moves save nothing, but now and then one leaves a gate without a reader.
 
 use super::network::{AND, AND_NOT, Arity, FORMS, Gate, INPUTS, Network, OR, XOR};
-use crate::kernel::circuit::synthesis::{Blocks, both, split};
+use super::synthesis::{Blocks, both, split};
 
 /// The sets of inputs that a move tries.
 const TRIES: usize = 16;
-/// One in so many of them has a new gate among its inputs, and one input in so many comes from afar.
+/// The odds, as one in n, that one of them has a new gate among its inputs, and that an input comes from afar.
 const NEW_GATE_ODDS: u32 = 3;
 const FAR_ODDS: u32 = 5;
-/// One in so many moves that cost more is taken, if it stays this close to the best.
+/// The odds that a move which costs more is taken, and how close to the best it must stay.
 const UPHILL_ODDS: u32 = 16;
 const MOST_UPHILL: usize = 2;
 
-/// The cheapest network on a walk of so many moves, which is the same every time.
+/// The cheapest network on a walk of `moves`, which is the same every time.
 pub(super) fn shrunk(start: Network, moves: usize) -> Network {
     let [mut best, trial, mut next] = [(); 3].map(|()| start.clone());
     let (is_affected, usable, near, mut numbers) = Default::default();

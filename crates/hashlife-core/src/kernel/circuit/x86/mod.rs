@@ -4,17 +4,21 @@
 //! encoding, which is written out below.
 #![allow(unsafe_code)]
 
+mod slots;
+
 use std::mem::MaybeUninit;
 use std::ops::Range;
 
 use memmap2::{Mmap, MmapMut};
 
 use super::network::{AND, AND_NOT, Arity, CELL, FORMS, Gate, INPUTS, Network, OR, WEST, XOR};
-use super::slots::{Slots, instructions};
+use super::portable::smallest;
 use crate::kernel::sliced::Plane;
 use crate::kernel::vector::Vector;
+use crate::rule::Transitions;
+use slots::{Slots, instructions};
 
-/// The slots that do not fit in registers may take so many vectors on the stack.
+/// The vectors on the stack for slots that do not fit in registers.
 const MOST_SPILLED: usize = 128;
 /// The code starts with its `ret`, so that every jump goes back.
 const ENTRY: usize = 1;
@@ -31,8 +35,15 @@ pub(in crate::kernel) struct Code {
 }
 
 impl Code {
-    /// For AVX-512 if the network's gates may have three inputs, and else for AVX2. `None` if the system runs no new code.
-    pub(super) fn new(network: &Network) -> Option<Self> {
+    /// The code for AVX2 or AVX-512, by `vector_bytes`, after `moves` of the search for a small network. `None` for other
+    /// vectors, or if the system runs no new code.
+    pub fn new(transitions: &Transitions, vector_bytes: usize, moves: usize) -> Option<Self> {
+        let arity = match vector_bytes {
+            32 => Arity::Two,
+            64 => Arity::Three,
+            _ => return None,
+        };
+        let network = &smallest(transitions, arity, moves);
         let mut writer = Writer { bytes: vec![0xC3], is_wide: network.arity == Arity::Three, spare_holds: None };
         let slots = Slots::new(network, writer.registers());
         if slots.count > writer.registers() + MOST_SPILLED {
@@ -62,7 +73,7 @@ impl Code {
 #[derive(Clone, Copy, PartialEq)]
 enum Operand {
     Register(u8),
-    /// So many vectors after the address in a general register.
+    /// `(register, n)`: n vectors after the address in a general register.
     Memory(u8, i32),
 }
 
@@ -220,6 +231,36 @@ impl Writer {
         self.bytes.extend([opcode, mode | (first & 7) << 3 | last & 7]);
         if let Memory(_, vectors) = third {
             self.bytes.extend((vectors * self.vector_bytes() as i32).to_le_bytes());
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use iced_x86::{Decoder, DecoderOptions, Mnemonic::*, OpKind, Register};
+
+    use super::*;
+
+    /// iced-x86 is an independent decoder. The memory operands are what the `unsafe` call relies on.
+    #[test]
+    fn the_code_decodes_to_known_instructions_that_stay_in_their_memory() {
+        let mut random = fastrand::Rng::with_seed(3);
+        for (vector_bytes, odds) in [32, 64].into_iter().flat_map(|bytes| [0, 2, 20, 128].map(|odds| (bytes, odds))) {
+            let table: Vec<_> = (0..512).map(|block| block > 0 && random.u8(..) < odds).collect();
+            let code = Code::new(&Transitions::from_fn(|block| table[usize::from(block)]), vector_bytes, 20).unwrap();
+            for instruction in Decoder::new(64, &code.pages, DecoderOptions::NONE) {
+                let narrow = [Vmovdqa, Vpand, Vpor, Vpxor, Vpandn];
+                let wide = [Vmovdqa64, Vpandq, Vporq, Vpxorq, Vpandnq, Vpternlogq];
+                let own = if vector_bytes == 32 { &narrow[..] } else { &wide };
+                let (name, offset) = (instruction.mnemonic(), instruction.memory_displacement64() as i64);
+                assert!(own.contains(&name) || [Vpaddq, Vpsrlq, Add, Dec, Je, Jmp, Ret].contains(&name), "{name:?}");
+                if instruction.op_kinds().any(|kind| kind == OpKind::Memory) {
+                    let vectors =
+                        if instruction.memory_base() == Register::RDI { -1..1 } else { 0..MOST_SPILLED as i64 };
+                    assert!([Register::RDI, Register::RDX].contains(&instruction.memory_base()));
+                    assert!(vectors.contains(&offset.div_euclid(vector_bytes as i64)), "{name:?} at {offset}");
+                }
+            }
         }
     }
 }

@@ -6,7 +6,7 @@
 use std::cell::RefCell;
 use std::ops::{BitAnd, BitOr, BitXor};
 
-use crate::kernel::circuit::synthesis::{Blocks, blocks_with};
+use super::synthesis::{Blocks, blocks_with};
 use crate::kernel::vector::Gates;
 
 /// Bit `n` of the table is the value for the inputs that read `n`, lowest first. A spare input is signal 0, which is empty.
@@ -35,6 +35,7 @@ pub(super) const INPUTS: usize = 3 * FORMS;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Arity {
     Two,
+    #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
     Three,
 }
 
