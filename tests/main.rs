@@ -2,4 +2,5 @@
 
 mod classics;
 mod layers;
+mod python_types;
 mod rules;

@@ -15,7 +15,10 @@ pub enum Error {
     /// A request that makes no sense. The text says why.
     #[error("{0}")]
     Invalid(String),
-    /// So many of a search's soups are undecided that it would take for ever.
+    /// A request for random soups lacks a seed or their number.
+    #[error("a search of random soups needs both a seed and a number of soups")]
+    NoSeed,
+    /// All of a search's first soups are undecided, so it would take for ever.
     #[error("{undecided} of {soups} soups did not settle within the budget, so {rule} probably explodes")]
     #[non_exhaustive]
     Explosive {
@@ -33,9 +36,8 @@ pub enum Error {
         /// The soup's id.
         id: String,
     },
-    /// A search's database could not be read or written, or is not the one for this search.
+    /// A search's ledger or database could not be read or written, or is not the one for this search.
     #[error("{name}: {cause}")]
-    #[non_exhaustive]
     Database {
         /// The path of its file.
         name: String,

@@ -2,51 +2,59 @@
 
 use std::fmt::Display;
 
-use hashlife_core::{Rect, Stop};
+use hashlife_core::{BigInt, BigUint, Rect};
 use serde::{Serialize, Serializer};
+use serde_with::{SerializeAs, serde_as};
 
-/// Serializes as the string that it prints.
-pub(crate) struct Text<T>(pub T);
+use crate::Result;
 
-impl<T: Display> Serialize for Text<T> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(&self.0)
+/// A number as the string that it prints. Unlike `DisplayFromStr`, it tells a schema what kind of number that is.
+pub(crate) struct Number<const IS_WHOLE: bool>;
+pub(crate) type Decimal = Number<true>;
+pub(crate) type Fraction = Number<false>;
+
+impl<T: Display, const IS_WHOLE: bool> SerializeAs<T> for Number<IS_WHOLE> {
+    fn serialize_as<S: Serializer>(number: &T, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(number)
     }
 }
 
-pub(crate) fn text<S: Serializer>(value: &impl Display, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_str(value)
-}
-
-pub(crate) fn optional_text<S: Serializer>(value: &Option<impl Display>, serializer: S) -> Result<S::Ok, S::Error> {
-    value.as_ref().map(Text).serialize(serializer)
-}
-
-pub(crate) fn texts<S: Serializer>(values: &[impl Display], serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_seq(values.iter().map(Text))
-}
-
-pub(crate) fn bounds<S: Serializer>(bounds: &Option<Rect>, serializer: S) -> Result<S::Ok, S::Error> {
-    bounds.as_ref().map(Bounds).serialize(serializer)
-}
-
-struct Bounds<'a>(&'a Rect);
-
-impl Serialize for Bounds<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        rect(self.0, serializer)
+impl<'de> serde_with::DeserializeAs<'de, u64> for Decimal {
+    fn deserialize_as<D: serde::Deserializer<'de>>(deserializer: D) -> Result<u64, D::Error> {
+        serde_with::DisplayFromStr::deserialize_as(deserializer)
     }
 }
 
-pub(crate) fn rects<S: Serializer>(rects: &Option<Vec<Rect>>, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_seq(rects.iter().flatten().map(Bounds))
+#[cfg(feature = "schema")]
+impl<T, const IS_WHOLE: bool> serde_with::schemars_1::JsonSchemaAs<T> for Number<IS_WHOLE> {
+    fn schema_name() -> std::borrow::Cow<'static, str> {
+        if IS_WHOLE { "int" } else { "Fraction" }.into()
+    }
+
+    fn json_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
+        schemars::json_schema!({ "type": "string", "pattern": if IS_WHOLE { "^-?[0-9]+$" } else { "^-?[0-9]+(/[0-9]+)?$" } })
+    }
 }
 
-pub(crate) fn rect<S: Serializer>(rect: &Rect, serializer: S) -> Result<S::Ok, S::Error> {
-    let fields: [&dyn Display; 4] = [rect.x(), rect.y(), rect.width(), rect.height()];
-    serializer.collect_map(["x", "y", "width", "height"].into_iter().zip(fields.map(Text)))
+#[serde_as]
+#[derive(Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(rename = "Rect"))]
+pub(crate) struct RectFields {
+    #[serde_as(as = "Decimal")]
+    x: BigInt,
+    #[serde_as(as = "Decimal")]
+    y: BigInt,
+    #[serde_as(as = "Decimal")]
+    width: BigUint,
+    #[serde_as(as = "Decimal")]
+    height: BigUint,
 }
 
-pub(crate) fn stop<S: Serializer>(stop: &Stop, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.serialize_str(stop.name())
+impl From<Rect> for RectFields {
+    fn from(rect: Rect) -> Self {
+        Self { x: rect.x().clone(), y: rect.y().clone(), width: rect.width().clone(), height: rect.height().clone() }
+    }
 }
+
+/// A [`Rect`] as its four fields.
+pub(crate) type Bounds = serde_with::FromInto<RectFields>;

@@ -7,31 +7,32 @@
 //! - [`Finder`] finds an object in all orientations and phases, and [`period_map`] sorts cells by their periods.
 //! - [`search`] takes the census of random soups.
 //!
-//! A [`Control`] gives each of them a time limit, a cancel token and a progress hook. Results serialize with serde to
+//! A [`Control`] gives each of them an engine and a [`Budget`](hashlife_core::Budget). Results serialize with serde to
 //! the JSON that the `hashlife` command prints.
 
-mod analyze;
-mod ash;
-mod board;
-mod cells;
-mod control;
+// Each module uses only those before it, and the workspace's `tests/layers.rs` holds them to that.
 mod error;
-mod find;
-mod groups;
-mod growth;
 mod json;
-mod live;
-mod period_map;
+
+mod cells;
+
+mod step;
+
+mod law;
+
+mod object;
+
+mod decompose;
+
+mod fate;
+
+mod query;
 pub mod search;
-mod until;
 
 pub use num_rational::BigRational;
 
-pub use analyze::{Analysis, Analyzer, Gun, Kind, Looked, Object, Output, Profile, Puffer, RuleRange, RulesFor};
-pub use ash::{Census, common_name, rewind};
-pub use control::Control;
 pub use error::{Error, Result};
-pub use find::{Finder, Match, Matches};
-pub use growth::{Estimate, Finding, Growth, Law, Sample, Samples, Schedule};
-pub use period_map::period_map;
-pub use until::{Condition, Outcome, Reached, Until};
+pub use law::{Estimate, Law, Sample};
+pub use object::{Census, Profile, RuleRange, common_name};
+pub use query::*;
+pub use step::Control;

@@ -36,7 +36,7 @@ use rule::Rule;
 /// In a B0 rule these are the cells that differ from the background, as Golly shows them.
 pub type Cells = BTreeMap<(i64, i64), u8>;
 
-type Field = AHashMap<(i64, i64), u8>;
+type Plane = AHashMap<(i64, i64), u8>;
 
 /// A cell and its eight neighbours, in reading order.
 type Block = [u8; 9];
@@ -115,7 +115,7 @@ impl Stepper {
     }
 
     /// The block around each cell that has anything in it.
-    fn blocks(&self, cells: &Field) -> AHashMap<(i64, i64), Block> {
+    fn blocks(&self, cells: &Plane) -> AHashMap<(i64, i64), Block> {
         let mut blocks = AHashMap::<_, Block>::with_capacity(4 * cells.len());
         for (&(x, y), &state) in cells {
             for (i, (dx, dy)) in OFFSETS.into_iter().enumerate() {

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use ahash::AHashMap;
 
-use crate::Field;
+use crate::Plane;
 use crate::grid::Grid;
 
 #[derive(Clone, Debug)]
@@ -56,7 +56,7 @@ impl Ranged {
         Some(Self { neighbors, is_triangular, state_weights, birth: list(birth)?, survival: list(survival)? })
     }
 
-    pub(crate) fn step(&self, cells: &Field, grid: &Grid, odd_generation: bool) -> Field {
+    pub(crate) fn step(&self, cells: &Plane, grid: &Grid, odd_generation: bool) -> Plane {
         let mut counts: AHashMap<_, i64> = cells.keys().map(|&at| (at, 0)).collect();
         for (&(x, y), &state) in cells.iter().filter(|&(_, &state)| self.state_weights[usize::from(state)] != 0) {
             for &(dx, dy, weight) in &self.neighbors {

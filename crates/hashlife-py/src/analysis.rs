@@ -1,6 +1,6 @@
-//! Analysis. Results cross as the JSON that the command prints, and `hashlife._analysis` gives them types.
+//! Analysis. Results cross as the JSON that the command prints, and `hashlife._records` gives them types.
 
-use hashlife_analysis::{Analyzer, Control};
+use hashlife_analysis::{Analyzer, Control, RulesFor};
 use pyo3::prelude::*;
 
 use crate::blocking::{Signals, blocking};
@@ -10,16 +10,12 @@ use crate::values::{self, Int};
 
 /// The keywords that all analyses have.
 #[derive(FromPyObject)]
-pub struct Limits(Option<f64>, String, Option<Py<PyAny>>);
+pub struct ControlArgs(Option<f64>, String, Option<Py<PyAny>>);
 
-impl Limits {
+impl ControlArgs {
     pub fn control(self, signals: &Signals) -> Result<Control> {
-        let (Self(seconds, engine, progress), hooked) = (self, signals.clone());
-        let control = Control::new()
-            .engine(values::engine(&engine)?)
-            .cancel_token(signals.token.clone())
-            .on_progress(move |generations| hooked.report(progress.as_ref(), generations));
-        Ok(values::time_limit(seconds)?.into_iter().fold(control, Control::time_limit))
+        let Self(seconds, engine, progress) = self;
+        Ok(Control::new().engine(values::engine(&engine)?).budget(signals.reporting(seconds, progress)?))
     }
 }
 
@@ -30,7 +26,7 @@ pub fn analyze(
     period: Option<Int>,
     max_generations: Option<Int>,
     max_population: Option<Int>,
-    limits: Limits,
+    limits: ControlArgs,
 ) -> Result<String> {
     blocking(py, |signals| {
         let mut analyzer = Analyzer::new().control(limits.control(signals)?);
@@ -49,9 +45,20 @@ pub fn analyze(
 }
 
 #[pyfunction]
-pub fn rewind(py: Python<'_>, pattern: &Pattern, generations: Int, limits: Limits) -> Result<Pattern> {
+pub fn rewind(py: Python<'_>, pattern: &Pattern, generations: Int, limits: ControlArgs) -> Result<Pattern> {
     let earlier = blocking(py, |signals| {
         Ok(hashlife_analysis::rewind(&pattern.value, generations.count("generations")?, &limits.control(signals)?)?)
     })?;
     Ok(Pattern::in_home(&pattern.home, earlier))
+}
+
+#[pyfunction]
+pub fn rules_for(py: Python<'_>, pattern: &Pattern, generations: Int, limits: ControlArgs) -> Result<String> {
+    blocking(py, |signals| {
+        Ok(serde_json::to_string(&RulesFor::new(
+            &pattern.value,
+            generations.count("generations")?,
+            &limits.control(signals)?,
+        )?)?)
+    })
 }

@@ -5,15 +5,12 @@
 
 use std::cell::Cell;
 use std::sync::{Arc, OnceLock};
-use std::time::{Duration, Instant};
 
-use hashlife_core::{BigUint, Budget, CancelToken, interruptible};
+use hashlife_core::{BigUint, Budget, CancelToken};
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 
 use crate::error::Result;
-
-const SIGNAL_INTERVAL: Duration = Duration::from_millis(50);
 
 thread_local! {
     /// Whether this thread is running Python code from inside the engine, which then holds a universe's lock.
@@ -49,8 +46,15 @@ impl Signals {
 
     /// A budget that a signal ends, and so does a time limit in seconds.
     pub fn budget(&self, seconds: Option<f64>) -> Result<Budget> {
+        self.reporting(seconds, None)
+    }
+
+    /// The same, with the user's callback for the generations completed.
+    pub fn reporting(&self, seconds: Option<f64>, callback: Option<Py<PyAny>>) -> Result<Budget> {
         let signals = self.clone();
-        let budget = Budget::new().cancel_token(self.token.clone()).on_progress(move |_| signals.check());
+        let budget = Budget::new()
+            .cancel_token(self.token.clone())
+            .on_progress(move |now| signals.report(callback.as_ref(), &now.generations));
         Ok(crate::values::time_limit(seconds)?.into_iter().fold(budget, Budget::time_limit))
     }
 
@@ -66,17 +70,7 @@ pub fn blocking<T: Send>(py: Python<'_>, work: impl FnOnce(&Signals) -> Result<T
         return Err(PyRuntimeError::new_err(message).into());
     }
     let signals = Signals::default();
-    let result = py.detach(|| {
-        let (watched, mut due) = (signals.clone(), None);
-        let should_stop = move || {
-            let now = Instant::now();
-            if now >= *due.get_or_insert(now + SIGNAL_INTERVAL) {
-                watched.check();
-                due = None;
-            }
-            watched.token.is_cancelled()
-        };
-        interruptible(should_stop, || work(&signals))
-    });
+    let budget = signals.budget(None)?;
+    let result = py.detach(|| budget.apply(|| work(&signals)));
     signals.raised.get().map_or(result, |error| Err(error.clone_ref(py).into()))
 }

@@ -5,7 +5,7 @@ use hashlife_core::BigUint;
 use hashlife_view::Picture;
 use pyo3::prelude::*;
 
-use crate::analysis::Limits;
+use crate::analysis::ControlArgs;
 use crate::blocking::blocking;
 use crate::error::Result;
 use crate::pattern::Pattern;
@@ -23,7 +23,7 @@ pub fn find(
     clear: Int,
     phases: Option<Int>,
     limit: Int,
-    limits: Limits,
+    limits: ControlArgs,
 ) -> Result<(BigUint, Vec<Match>)> {
     blocking(py, |signals| {
         let mut finder = Finder::new(&needle.value).clear(clear.small("clear")?).control(limits.control(signals)?);
@@ -38,7 +38,7 @@ pub fn find(
 
 /// The cells of each period.
 #[pyfunction]
-pub fn period_map(py: Python<'_>, pattern: &Pattern, limits: Limits) -> Result<Vec<(u64, Pattern)>> {
+pub fn period_map(py: Python<'_>, pattern: &Pattern, limits: ControlArgs) -> Result<Vec<(u64, Pattern)>> {
     let map = blocking(py, |signals| Ok(hashlife_analysis::period_map(&pattern.value, &limits.control(signals)?)?))?;
     Ok(map.into_iter().map(|(period, cells)| (period, Pattern::in_home(&pattern.home, cells))).collect())
 }

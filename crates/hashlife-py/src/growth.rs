@@ -5,7 +5,7 @@ use hashlife_core::{BigUint, Stop};
 use hashlife_view::{Axes, Chart, Quantity};
 use pyo3::prelude::*;
 
-use crate::analysis::Limits;
+use crate::analysis::ControlArgs;
 use crate::blocking::blocking;
 use crate::error::{Result, invalid};
 use crate::pattern::Pattern;
@@ -49,7 +49,7 @@ pub fn growth(
     when: When,
     rect: Option<Region>,
     law: bool,
-    limits: Limits,
+    limits: ControlArgs,
 ) -> Result<(Vec<Row>, String, Option<Curve>)> {
     blocking(py, |signals| {
         let growth = Growth::new(&pattern.value).generation(generation.count("a generation")?);

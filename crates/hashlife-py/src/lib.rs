@@ -5,35 +5,42 @@
 // pyo3's macros name a system that not every compiler knows.
 #![allow(unexpected_cfgs)]
 
-mod analysis;
-mod blocking;
 mod error;
-mod files;
-mod find;
-mod growth;
+
+mod keeper;
+mod values;
+
+mod blocking;
+mod universe;
+
 mod pattern;
+
+mod analysis;
 mod pictures;
 mod search;
-mod universe;
-mod values;
 mod viewer;
+
+mod find;
+mod growth;
 
 #[pyo3::pymodule(name = "_native")]
 mod native {
     #[pymodule_export]
-    use crate::analysis::{analyze, rewind};
-    #[pymodule_export]
-    use crate::files::{builtin_names, load, read, unpickle_pattern};
+    use crate::analysis::{analyze, rewind, rules_for};
     #[pymodule_export]
     use crate::find::{draw_periods, find, period_map};
     #[pymodule_export]
     use crate::growth::{chart, growth, short_name};
     #[pymodule_export]
+    use crate::keeper::serve_database;
+    #[pymodule_export]
     use crate::pattern::Pattern;
+    #[pymodule_export]
+    use crate::pattern::files::{builtin_names, load, read, unpickle_pattern};
     #[pymodule_export]
     use crate::pictures::to_gif;
     #[pymodule_export]
-    use crate::search::{Database, Patterns, Searcher, rules_for, search_settings, soup, soups_in_rules};
+    use crate::search::{Search, Searcher, soup};
     #[pymodule_export]
     use crate::universe::{Universe, cores, unpickle_universe};
     #[pymodule_export]

@@ -137,7 +137,7 @@ pub fn restore_rule((name, table): &StoredRule) -> Result<Rule> {
 
 /// A rule, with the memory and the threads that its patterns share. It can be given wherever a rule can.
 ///
-/// `memory` is a limit in bytes, by default three quarters of the machine's. `threads` is how many one long step may
+/// `memory` is a limit in bytes, by default seven eighths of the free memory. `threads` is how many one long step may
 /// use, with 0 for all cores. `rule_dirs` are searched for a `.rule` file.
 #[pyclass(frozen, module = "hashlife")]
 pub struct Universe(pub Arc<Home>);

@@ -1,5 +1,6 @@
 """Long calls: limits, progress, Ctrl-C and other threads."""
 
+import multiprocessing
 import pickle
 import signal
 import threading
@@ -61,8 +62,9 @@ def test_a_progress_callback_can_end_a_run_but_not_deadlock_it():
         lambda: hashlife.search("k_", 10**12),
         lambda: noise().convolve(noise(), xor=True),
         lambda: Pattern("o!").grow(2**13 - 1).coords(),
+        lambda: Pattern("o!").grow(7000).to_text("csv"),
     ],
-    ids=["advance", "growth", "analyze", "search", "convolve", "coords"],
+    ids=["advance", "growth", "analyze", "search", "convolve", "coords", "to_text"],
 )
 def test_a_long_call_lets_another_thread_run_and_answers_ctrl_c(call):
     # The timer's thread needs the GIL to send the signal.
@@ -83,3 +85,21 @@ def test_threads_may_share_a_universe_or_have_their_own(soup):
         together = list(pool.map(lambda seed: Pattern.from_cells(soup(seed), shared)[300], range(16)))
         apart = list(pool.map(lambda seed: Pattern.from_cells(soup(seed))[300], range(16)))
     assert together == apart == [Pattern.from_cells(soup(seed))[300] for seed in range(16)]
+
+
+@pytest.mark.filterwarnings("ignore:.*fork")
+def test_a_forked_child_steps_in_a_universe_whose_threads_have_started():
+    start = noise(600).with_rule(Universe(threads=2))
+    expected = noise(600)[300].population
+    start.advance(100, engine="hashlife")
+    context = multiprocessing.get_context("fork")
+    answers = context.SimpleQueue()
+    child = context.Process(target=lambda: answers.put(start.advance(300, engine="hashlife").population), daemon=True)
+    child.start()
+    child.join(120)
+    assert (child.exitcode, answers.empty() or answers.get()) == (0, expected)
+
+
+def test_a_search_keeps_to_its_memory():
+    with pytest.raises(hashlife.MemoryLimitError):
+        hashlife.search("k_", 1, size=1024, memory=2 << 20)

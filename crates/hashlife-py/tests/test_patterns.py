@@ -186,3 +186,10 @@ def test_pictures(glider, gun):
 def test_a_bad_argument_raises(glider, error, call):
     with pytest.raises(error):
         call(glider)
+
+
+@pytest.mark.parametrize("dtype", [np.int8, np.int64, np.uint64, object])
+def test_an_array_of_cells_gives_what_its_list_does(dtype):
+    cells = [[3, 100, 1], [0, 0, 2], [3, 100, 0], [7, 1, 1]]
+    assert Pattern.from_cells(np.array(cells, dtype), "B2/S/C3") == Pattern.from_cells(cells, "B2/S/C3")
+    assert list(Pattern.from_cells(np.array(cells, dtype)[3:, :2])) == [(7, 1)]

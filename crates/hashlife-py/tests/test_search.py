@@ -1,6 +1,9 @@
 """Searches of patterns, collisions and rules."""
 
 import shutil
+import sqlite3
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -36,8 +39,39 @@ def test_a_glider_flies_in_each_rule_of_its_range():
     assert (ship.speed, ship.population, report.soup(ship.soup).rule) == ("c/4 diagonal", 5, ship.rule)
 
 
-def test_a_database_of_version_1_warns_and_keeps_its_soups(tmp_path):
+def test_a_database_of_version_1_keeps_its_soups_and_takes_no_more(tmp_path):
     path = shutil.copy(DATA / "search-v1.db", tmp_path)
-    with pytest.warns(UserWarning, match="version 1"):
-        report = hashlife.search("sample_", 101, db=path)
+    with pytest.raises(ValueError, match="version 1"):
+        hashlife.search("sample_", 101, db=path)
+    report = hashlife.search("sample_", 100, db=path)
     assert (report.soup("sample_7").to_array()[:, ::-1] == hashlife.soup("sample_7").to_array()).all()
+
+
+def test_settings_that_are_left_out_are_the_databases(tmp_path):
+    hashlife.search("k_", 5, db=tmp_path / "a.db", rule="B36/S23", symmetry="C2_4")
+    report = hashlife.search("k_", 10, db=tmp_path / "a.db")
+    assert report.census == hashlife.search("k_", 10, rule="B36/S23", symmetry="C2_4").census
+
+
+QUERY_AND_DIE = """
+import os, sqlite3, sys, hashlife
+
+def progress(done, seen=[]):
+    connection = sqlite3.connect(sys.argv[1])
+    seen.append(connection.execute("SELECT sum(stop - start) FROM ranges").fetchone()[0])
+    connection.close()
+    print(done, seen[-1], flush=True)
+    if len(seen) == 4:
+        os.kill(os.getpid(), 9)
+
+hashlife.search("k_", 10**9, db=sys.argv[1], threads=1, progress=progress)
+"""
+
+
+def test_commits_outlive_a_query_by_sqlite3_and_a_kill(tmp_path):
+    path = tmp_path / "a.db"
+    lines = subprocess.run([sys.executable, "-c", QUERY_AND_DIE, path], capture_output=True, text=True).stdout
+    counts = [[int(word) for word in line.split()] for line in lines.splitlines()]
+    assert len(counts) == 4 and all(done == seen for done, seen in counts)
+    connection = sqlite3.connect(shutil.copy(path, tmp_path / "copy.db"))
+    assert connection.execute("SELECT sum(stop - start) FROM ranges").fetchone() == (counts[-1][0],)

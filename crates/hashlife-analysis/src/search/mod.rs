@@ -1,29 +1,20 @@
 //! Censuses of random soups, supplied patterns, collisions and ranges of rules.
 //!
-//! A [`Searcher`] turns a range of soups into a [`Tally`]. With the `database` feature, a `Database` says which ranges
-//! are missing, commits each tally exactly once, and runs whole searches on several threads.
+//! A [`Searcher`] turns a range of soups into a [`Tally`]. A [`Search`] runs one on each thread, and adds their tallies
+//! to a [`Ledger`]. With the `database` feature, that can be a `Database` in SQLite.
 
-mod collisions;
-mod count;
-#[cfg(feature = "database")]
-mod database;
-mod growth;
-mod motions;
-mod rules;
-mod searcher;
-mod settings;
+mod source;
+
 mod settle;
-mod shapes;
-mod soup;
-mod supplied;
 mod tally;
 
-pub use collisions::Collisions;
+mod run;
+
 #[cfg(feature = "database")]
-pub use database::{Commit, Database, LongLived, Object, Report, Search};
-pub use rules::RuleSpace;
-pub use searcher::Searcher;
-pub use settings::{Settings, Source};
-pub use soup::SoupSymmetry;
-pub use supplied::Supplied;
+mod database;
+
+#[cfg(feature = "database")]
+pub use database::{Database, Found, LongLived, Report};
+pub use run::{Backend, Commit, Input, Ledger, MemoryLedger, Patterns, Plan, Request, Search, Searcher, Share, Soups};
+pub use source::{Collisions, RuleSpace, Settings, SoupSymmetry, Source, Supplied};
 pub use tally::{Motion, Tally};

@@ -251,8 +251,8 @@ fn limits_stop_an_analysis() {
     let token = CancelToken::new();
     token.cancel();
     for (control, stop) in [
-        (Control::new().cancel_token(token), Stop::Cancelled),
-        (Control::new().time_limit(Duration::ZERO), Stop::TimeLimit),
+        (Control::new().budget(hashlife_core::Budget::new().cancel_token(token)), Stop::Cancelled),
+        (Control::new().budget(hashlife_core::Budget::new().time_limit(Duration::ZERO)), Stop::TimeLimit),
     ] {
         let analysis = Analyzer::new().control(control).analyze(&life(R_PENTOMINO)).unwrap();
         assert_eq!((analysis.kind, analysis.stop), (Kind::Unknown, stop));

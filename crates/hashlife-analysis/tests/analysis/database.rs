@@ -144,7 +144,8 @@ fn a_reader_holds_up_no_search_and_a_writer_only_until_the_time_limit() {
     other.execute_batch("BEGIN; SELECT * FROM census").unwrap();
     assert_eq!(Search::new().run(&mut database, "s", 0..20).unwrap(), Stop::Done);
     other.execute_batch("COMMIT; BEGIN IMMEDIATE").unwrap();
-    let mut search = Search::new().control(Control::new().time_limit(Duration::from_millis(100)));
+    let mut search = Search::new()
+        .control(Control::new().budget(hashlife_core::Budget::new().time_limit(Duration::from_millis(100))));
     assert_eq!(search.run(&mut database, "s", 0..40).unwrap(), Stop::TimeLimit);
     assert_eq!(database.report().unwrap().soups, 20);
 }

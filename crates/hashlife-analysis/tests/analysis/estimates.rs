@@ -113,6 +113,9 @@ fn round_generations_do_not_make_a_replicator_constant() {
 fn after_a_limit_the_samples_still_give_an_estimate() {
     let growth = Growth::new(&life(GUN));
     let samples = samples(&growth, 70);
-    let finding = growth.control(Control::new().time_limit(Duration::ZERO)).law(&samples).unwrap();
+    let finding = growth
+        .control(Control::new().budget(hashlife_core::Budget::new().time_limit(Duration::ZERO)))
+        .law(&samples)
+        .unwrap();
     assert_eq!((finding.stop, finding.estimate.unwrap().model.as_deref()), (Stop::TimeLimit, Some("t")));
 }

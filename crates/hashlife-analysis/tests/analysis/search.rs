@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use hashlife_analysis::search::{Searcher, Settings, SoupSymmetry, Tally};
+use hashlife_analysis::search::{Backend, MemoryLedger, Search, Searcher, Settings, Share, SoupSymmetry, Tally};
 use hashlife_analysis::{Analyzer, Census, Control, Error};
 use hashlife_core::{InstructionSet, Universe};
 use serde_json::json;
@@ -186,4 +186,29 @@ fn soups_below_a_side_of_64_get_codes_for_their_size() {
         let census = tally(&settings, "a_", 0..40).census();
         assert_eq!(census.iter().any(|(code, _)| code.starts_with("megasized_")), is_coded, "{size}");
     }
+}
+
+/// Asks the analyzer about each soup, as a back end from another crate might ask a device.
+struct Analyzing(Settings);
+
+impl Backend for Analyzing {
+    fn tally(&mut self, share: Share<'_>, _: &Control) -> (Tally, hashlife_analysis::Result<()>) {
+        let (mut tally, life) =
+            (Tally::new(&self.0, share.seed, share.soups.start), Universe::new(self.0.rule.clone()).unwrap());
+        for soup in share.soups.clone() {
+            let soup = self.0.soup(&format!("{}{soup}", share.seed), &life).unwrap();
+            let census = Analyzer::new().analyze(&soup).unwrap().census.unwrap();
+            tally.push(census.iter().flat_map(|(code, count)| std::iter::repeat_n(code, count as usize)), None);
+        }
+        (tally, Ok(()))
+    }
+}
+
+#[test]
+fn a_threaded_search_takes_another_back_end_and_needs_no_database() {
+    let [mut ours, mut theirs] = [(); 2].map(|()| MemoryLedger::new(&Settings::default(), "s"));
+    Search::new().threads(2).run(&mut ours, "s", 0..30).unwrap();
+    let mut search = Search::new().threads(2).backends(|settings, _| Ok(Box::new(Analyzing(settings.clone()))));
+    [10..20, 0..30].into_iter().for_each(|soups| _ = search.run(&mut theirs, "s", soups).unwrap());
+    assert!(ours.census() == theirs.census() && ours.census().total() > 100);
 }

@@ -32,10 +32,11 @@ impl CancelToken {
 }
 
 /// Why work ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Stop {
     /// It went as far as was asked.
+    #[default]
     Done,
     /// Its time ran out.
     TimeLimit,
@@ -54,6 +55,12 @@ impl Stop {
             Self::MemoryLimit => "memory-limit",
             Self::Cancelled => "interrupted",
         }
+    }
+}
+
+impl fmt::Display for Stop {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
     }
 }
 

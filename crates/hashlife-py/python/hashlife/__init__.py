@@ -8,15 +8,15 @@ A `Pattern` is an immutable value with operators. `load` and `read` open files, 
 takes a census of soups, and a `Universe` sets the memory limit and the threads. `hashlife.cluster` runs work on Ray.
 """
 
-from ._analysis import Analysis, analyze, rewind
+from ._analysis import analyze, rewind, rules_for
 from ._errors import Error, MemoryLimitError, PatternError, PatternWarning, RuleError, TimeLimitError, TooLargeError
-from ._find import Match, Matches, PeriodMap, find, period_map
-from ._growth import Chart, Estimate, Growth, Law, Sample, growth, plot
+from ._find import Matches, PeriodMap, find, period_map
+from ._growth import Chart, Growth, Sample, growth, plot
 from ._native import VERSION as _VERSION
 from ._native import Pattern, Universe, builtin_names, load, read, to_gif
-from ._search import Found, Motion, RulesFor, SearchReport, rules_for, search, soup
+from ._reports import Analysis, Estimate, Found, Gun, Law, Match, Motion, Object, Output, Puffer, RulesFor
+from ._search import SearchReport, search, soup
 from ._streams import destream, stream
-from ._things import Gun, Object, Output, Puffer
 from ._values import SYMMETRIES, PatternFile, Rect
 
 __version__: str = _VERSION

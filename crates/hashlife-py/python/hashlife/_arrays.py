@@ -24,3 +24,12 @@ def pack_states(array: ArrayLike) -> tuple[bytes, int, int]:
 
 def unpack(data: bytearray, dtype: str, rows: int, columns: int) -> NDArray[Any]:
     return np.frombuffer(data, dtype=dtype).reshape(rows, columns)
+
+
+def pack_cells(array: object) -> tuple[bytes, int] | None:
+    """The rows of an array of cells as int64, and its columns, unless it holds anything else."""
+    if isinstance(array, np.ndarray) and array.shape[1:] in ((2,), (3,)) and np.can_cast(array.dtype, np.int64):
+        states = array[:, 2:]
+        if np.all((states >= 0) & (states < 256)):
+            return array.astype(np.int64, copy=False).tobytes(), array.shape[1]
+    return None

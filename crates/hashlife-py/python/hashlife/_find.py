@@ -3,23 +3,12 @@
 from __future__ import annotations
 
 import os
-from typing import NamedTuple, SupportsIndex
+from typing import SupportsIndex
 
 from . import _native
+from ._analysis import as_pattern
 from ._native import Pattern
-
-
-def _pattern(source: Pattern | str | os.PathLike[str]) -> Pattern:
-    return source if isinstance(source, Pattern) else _native.load(source)
-
-
-class Match(NamedTuple):
-    """The needle, `phase` generations on and then turned by `symmetry`, with the top left of its bounds at (x, y)."""
-
-    x: int
-    y: int
-    symmetry: str
-    phase: int
+from ._reports import Match
 
 
 class Matches(list[Match]):
@@ -42,7 +31,9 @@ def find(
     A match has no other cell within `clear` of its own. The needle runs in the pattern's rule, for its period or for
     `phases` generations. One that does not repeat within 1,024 is taken as it is.
     """
-    total, found = _native.find(_pattern(needle), _pattern(pattern), clear, phases, limit, (time_limit, "auto", None))
+    total, found = _native.find(
+        as_pattern(needle), as_pattern(pattern), clear, phases, limit, (time_limit, "auto", None)
+    )
     matches = Matches(map(Match._make, found))
     matches.total = total
     return matches
@@ -65,4 +56,4 @@ class PeriodMap(dict[int, Pattern]):
 
 def period_map(pattern: Pattern | str | os.PathLike[str], *, time_limit: float | None = None) -> PeriodMap:
     """Sort the cells that an oscillator, or a collection of them, ever occupies by their own least periods."""
-    return PeriodMap(_native.period_map(_pattern(pattern), (time_limit, "auto", None)))
+    return PeriodMap(_native.period_map(as_pattern(pattern), (time_limit, "auto", None)))

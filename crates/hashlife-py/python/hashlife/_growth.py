@@ -5,93 +5,16 @@ from __future__ import annotations
 import json
 import os
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
-from decimal import Decimal
-from fractions import Fraction
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any, NamedTuple, SupportsIndex
 
 from . import _native
 from ._native import Pattern
+from ._records import decode
+from ._reports import Estimate, Law
 
 _NOTEBOOK_SIZE = (800, 520)
-
-
-def _integer(digits: str) -> int:
-    # int() refuses more than 4,300 digits.
-    return int(Decimal(digits))
-
-
-def _fraction(text: str) -> Fraction:
-    return Fraction(*map(_integer, text.split("/")))
-
-
-@dataclass(frozen=True)
-class Law:
-    """A polynomial for the population on each residue of the generation.
-
-    If it is `proved`, it holds from `start` for all time. Otherwise it is known to hold only in the generations
-    `checked`, pairs of first and last ones up to `checked_to`.
-
-    `coefficients[t % period][k]` multiplies t**k. `leading` is None where it differs by residue.
-    """
-
-    formula: str
-    degree: int
-    period: int
-    leading: Fraction | None
-    start: int
-    checked_to: int
-    coefficients: tuple[tuple[Fraction, ...], ...] = field(repr=False)
-    proved: bool = False
-    checked: tuple[tuple[int, int], ...] = field(default=(), repr=False)
-
-    def __call__(self, generation: int) -> int:
-        """The population that the law gives."""
-        t = int(generation)
-        return int(sum(factor * t**power for power, factor in enumerate(self.coefficients[t % self.period])))
-
-    def __str__(self) -> str:
-        return self.formula
-
-
-def _law(report: dict[str, Any]) -> Law:
-    return Law(
-        formula=report["formula"],
-        degree=int(report["degree"]),
-        period=int(report["period"]),
-        leading=None if report["leading"] is None else _fraction(report["leading"]),
-        start=_integer(report["from"]),
-        checked_to=_integer(report["checked_to"]),
-        coefficients=tuple(tuple(map(_fraction, row)) for row in report["coefficients"]),
-        proved=report["proved"],
-        checked=tuple((_integer(first), _integer(last)) for first, last in report["checked"]),
-    )
-
-
-@dataclass(frozen=True)
-class Estimate:
-    """How a population without a law grows from generation `start` to `to`.
-
-    `candidates` are the classes that the data allow, best first, and `model` is the first if they rule out all others.
-    `exponent`, `formula` and its relative `error` are those of the first. `factor` is a sawtooth's expansion factor.
-    """
-
-    exponent: float
-    model: str | None
-    error: float
-    candidates: tuple[str, ...] = ()
-    factor: float | None = None
-    formula: str | None = None
-    start: int = 0
-    to: int = 0
-
-
-def _estimate(report: dict[str, Any]) -> Estimate:
-    fields = {name: report[name] for name in ("exponent", "model", "error", "factor", "formula")}
-    start, to = _integer(report["from"]), _integer(report["to"])
-    return Estimate(**fields, candidates=tuple(report["candidates"]), start=start, to=to)
 
 
 class Sample(NamedTuple):
@@ -153,8 +76,8 @@ def growth(
     no_box = (None, None, None, None)
     result = Growth(Sample._make((t, cells, *(box or no_box), tuple(states))) for t, cells, box, states in rows)
     report = json.loads(finding)
-    result.law = report["law"] and _law(report["law"])
-    result.estimate = report["estimate"] and _estimate(report["estimate"])
+    result.law = report["law"] and decode(Law, report["law"])
+    result.estimate = report["estimate"] and decode(Estimate, report["estimate"])
     result.stop = report["stop"]
     result._name, result._is_evenly_spaced, result._curve = name, step is not None, curve
     return result

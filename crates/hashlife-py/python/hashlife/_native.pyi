@@ -10,9 +10,8 @@ from ._viewer import Viewer
 
 __all__ = [
     "VERSION",
-    "Database",
     "Pattern",
-    "Patterns",
+    "Search",
     "Searcher",
     "Session",
     "Universe",
@@ -28,10 +27,9 @@ __all__ = [
     "read",
     "rewind",
     "rules_for",
-    "search_settings",
+    "serve_database",
     "short_name",
     "soup",
-    "soups_in_rules",
     "to_gif",
     "unpickle_pattern",
     "unpickle_universe",
@@ -208,30 +206,9 @@ def draw_periods(map: Sequence[tuple[int, Pattern]], size: tuple[int, int], is_s
 def short_name(path: _Path) -> str: ...
 def unpickle_pattern(rule: _StoredRule, macrocell: bytes) -> Pattern: ...
 def unpickle_universe(rule: _StoredRule, memory: int, threads: int) -> Universe: ...
-def search_settings(
-    *,
-    rule: _Rule | None = None,
-    symmetry: str | None = None,
-    size: _Int | None = None,
-    percentage: float | None = None,
-    max_generations: _Int | None = None,
-    max_population: _Int | None = None,
-    supplied: bool = False,
-    delay: _Int | None = None,
-    rules: tuple[str, bool, int, list[Pattern] | None] | None = None,
-) -> str: ...
+def serve_database() -> None: ...
 def soup(id: str, settings: str, seeds: list[str], rle: str | None) -> Pattern: ...
-def soups_in_rules(settings: str, wanted: int | None) -> int: ...
-def rules_for(pattern: Pattern, generations: _Int, time_limit: float | None) -> str: ...
-
-@final
-class Patterns:
-    def __new__(cls) -> Patterns: ...
-    @staticmethod
-    def collisions(ingredients: list[Pattern], delay: int, most: int | None) -> Patterns: ...
-    def add(self, pattern: Pattern) -> None: ...
-    def seed(self) -> str: ...
-    def part(self, start: int, stop: int) -> str: ...
+def rules_for(pattern: Pattern, generations: _Int, limits: _Limits) -> str: ...
 
 @final
 class Searcher:
@@ -239,17 +216,27 @@ class Searcher:
     def tally(self, seed: str, start: int, stop: int, patterns: str | None = None) -> str: ...
 
 @final
-class Database:
-    def __new__(cls, path: _Path | None, settings: str | None) -> Database: ...
+class Search:
+    def __new__(
+        cls,
+        path: _Path | None,
+        helper: list[str],
+        *,
+        seed: str | None = None,
+        soups: tuple[int, int] | None = None,
+        source: object = None,
+        rule: _Rule | None = None,
+        symmetry: str | None = None,
+        size: _Int | None = None,
+        percentage: float | None = None,
+        max_generations: _Int | None = None,
+        max_population: _Int | None = None,
+    ) -> Search: ...
     def settings(self) -> str: ...
-    def missing(self, seed: str, start: int, stop: int, patterns: Patterns | None = None) -> list[tuple[int, int]]: ...
+    def seed(self) -> str: ...
+    def run(self, threads: int, memory: _Int | None, time_limit: float | None, progress: _Progress | None) -> str: ...
+    def missing(self) -> list[tuple[int, int]]: ...
+    def patterns(self, start: int, stop: int) -> str | None: ...
     def commit(self, tally: str) -> bool: ...
     def report(self) -> str: ...
-    def fill(
-        self,
-        seed: str,
-        soups: tuple[int, int] | Patterns,
-        threads: int,
-        time_limit: float | None,
-        progress: _Progress | None,
-    ) -> str: ...
+    def close(self) -> None: ...

@@ -4,22 +4,27 @@ from __future__ import annotations
 
 import json
 import os
-import warnings
+import sys
 from collections.abc import Callable, Iterable, Iterator
-from itertools import islice
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypedDict
+from contextlib import closing
+from itertools import chain, islice
+from typing import TYPE_CHECKING, TypeAlias, TypedDict
 
 from . import _native
 from ._native import Pattern, Universe
+from ._records import decode
+from ._reports import Found, Motion
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
 _Source: TypeAlias = Pattern | str | os.PathLike[str]
 
-_FIRST_VERSION = (
-    "this database is of version 1, so its soups go on being mirror images of Catagolue's, and the other objects of a "
-    "soup that grows go uncounted; a new database has neither fault"
+# It loads the native module alone, which takes a few milliseconds.
+_SERVE = (
+    "import sys, importlib.util as u; "
+    "s = u.spec_from_file_location('_native', sys.argv[1]); "
+    "n = u.module_from_spec(s); s.loader.exec_module(n); n.serve_database()"
 )
 
 
@@ -43,29 +48,6 @@ class Options(Settings, total=False):
     rules: str
     isotropic: bool
     per_rule: int
-
-
-class Found(NamedTuple):
-    """One kind of object that a search found. `samples` are ids of soups that leave it, which `soup` takes."""
-
-    apgcode: str
-    name: str | None
-    count: int  # type: ignore[assignment]
-    frequency: float
-    samples: list[str]
-
-
-class Motion(NamedTuple):
-    """The smallest spaceship or oscillator of one period and displacement that a search of rules found."""
-
-    period: int
-    dx: int
-    dy: int
-    speed: str | None
-    population: int
-    apgcode: str
-    rule: str
-    soup: str
 
 
 class SearchReport(list[Found]):
@@ -97,24 +79,16 @@ class SearchReport(list[Found]):
         raise KeyError(object)
 
 
-def _motion(row: dict[str, str]) -> Motion:
-    period, dx, dy, population = (int(row[field]) for field in ("period", "dx", "dy", "population"))
-    return Motion(period, dx, dy, row.get("speed"), population, row["apgcode"], row["rule"], row["soup"])
-
-
-def report_of(database: _native.Database, stop: str = "done") -> SearchReport:
-    stored = json.loads(database.report())
-    report = SearchReport(
-        Found(row["apgcode"], row["name"], int(row["count"]), row["frequency"], row["samples"])
-        for row in stored["objects"]
-    )
+def report_of(job: _native.Search, stop: str = "done") -> SearchReport:
+    stored = json.loads(job.report())
+    report = SearchReport(decode(list[Found], stored["objects"]))
     report.soups = int(stored["soups"])
     report.census = {found.apgcode: found.count for found in report}
     report.longest = {row["soup"]: int(row["lifespan"]) for row in stored["longest"]}
-    report.spaceships = [_motion(row) for row in stored.get("spaceships", [])]
-    report.oscillators = [_motion(row) for row in stored.get("oscillators", [])]
+    report.spaceships = decode(list[Motion], stored.get("spaceships", []))
+    report.oscillators = decode(list[Motion], stored.get("oscillators", []))
     report.stop = stop
-    report._settings, report._seeds, report._patterns = database.settings(), stored["seeds"], stored.get("patterns", {})
+    report._settings, report._seeds, report._patterns = job.settings(), stored["seeds"], stored.get("patterns", {})
     return report
 
 
@@ -142,42 +116,35 @@ def _load_all(sources: _Source | Iterable[_Source], rule: str | Universe | None)
         yield pattern
 
 
-def plan(
+def _helper() -> list[str]:
+    """The command of a process that holds a database, or none where this program cannot start a Python."""
+    is_python = os.path.basename(sys.executable or "").startswith("python") and not hasattr(sys, "frozen")
+    return [sys.executable, "-I", "-S", "-c", _SERVE, _native.__file__] if is_python else []
+
+
+def start(
     seed: str | None, soups: int | range | None, db: str | os.PathLike[str] | None, options: Options
-) -> tuple[_native.Database, str, tuple[int, int], _native.Patterns | None]:
-    """The database of a search, its seed, and the numbers of its soups or else its patterns."""
+) -> closing[_native.Search]:
+    """Read the patterns that a search names, plan it, and open its database."""
     given, collide, rules = options.pop("input", None), options.pop("collide", None), options.pop("rules", None)
-    delay, isotropic, per_rule = options.pop("delay", 16), options.pop("isotropic", False), options.pop("per_rule", 1)
-    settings: dict[str, Any] = dict(options)
-    start, stop = (0, None) if soups is None else _span_of(soups)
-    patterns, rule = None, options.get("rule")
+    delay, isotropic, per_rule = options.pop("delay", None), options.pop("isotropic", False), options.pop("per_rule", 1)
+    span, rule = None if soups is None else _span_of(soups), options.get("rule")
+    source: object = None
     if collide is not None and (given is not None or rules is not None or seed is not None):
         raise ValueError("collide takes no input, rules or seed")
     if rules is not None:
-        starts = None if given is None else list(_load_all(given, rules.partition("..")[0]))
-        settings["rules"], seed = (rules, isotropic, per_rule, starts), "rules_" if seed is None else seed
+        source = rules, isotropic, per_rule, None if given is None else list(_load_all(given, rules.partition("..")[0]))
     elif collide is not None:
-        ingredients = list(_load_all(collide.split(",") if isinstance(collide, str) else collide, rule))
-        patterns = _native.Patterns.collisions(ingredients, delay, stop)
-        settings |= {"delay": delay, "rule": ingredients[0].universe}
+        source = list(_load_all(collide.split(",") if isinstance(collide, str) else collide, rule)), delay
     elif given is not None:
-        patterns, settings["supplied"] = _native.Patterns(), True
-        for pattern in islice(_load_all(given, rule), stop):
-            patterns.add(pattern)
-            settings.setdefault("rule", pattern.universe)
-    elif seed is None or stop is None:
+        patterns = islice(_load_all(given, rule), span and span[1])
+        first = list(islice(patterns, 1))
+        source = chain(first, patterns)
+        for pattern in first:
+            options["rule"] = pattern.universe
+    elif seed is None or span is None:
         raise TypeError("a search needs a seed and a number of soups, or input, collide or rules")
-    if patterns is not None and start > 0:
-        raise ValueError("patterns and collisions are searched from the first")
-    text = _native.search_settings(**settings)
-    if rules is not None:
-        stop = _native.soups_in_rules(text, stop)
-    database = _native.Database(db, text)
-    if json.loads(database.settings())["version"] == "1":
-        warnings.warn(_FIRST_VERSION, stacklevel=3)
-    if seed is None:
-        seed = "" if patterns is None else patterns.seed()
-    return database, seed, (start, stop or 0), patterns
+    return closing(_native.Search(db, _helper(), seed=seed, soups=span, source=source, **options))  # type: ignore[misc]
 
 
 def search(
@@ -186,6 +153,7 @@ def search(
     *,
     db: str | os.PathLike[str] | None = None,
     threads: int = 0,
+    memory: int | None = None,
     time_limit: float | None = None,
     progress: Callable[[int], object] | None = None,
     **options: Unpack[Options],
@@ -193,38 +161,21 @@ def search(
     """Run soups to their ash on every core, or on `threads`, and count the objects, as `hashlife search` does.
 
     Soup i has the id `seed` followed by i. With `db`, results are kept in that SQLite file, and soups that it has are
-    not run again. `progress` is called with the number of soups that this call has added. The settings are `rule`,
-    `symmetry` ("C1"), `size` (16), `percentage` (50), and each soup's `max_generations` and `max_population`.
+    not run again. `memory` limits the bytes of all threads together. `progress` is called with the number of soups that
+    this call has added. The settings are `rule`, `symmetry` ("C1"), `size` (16), `percentage` (50), and each soup's
+    `max_generations` and `max_population`. Those that are left out are as `db` has them.
 
     In place of random soups it takes the patterns of `input`, or every collision of the ingredients in `collide` whose
     last arrives within `delay` (16). With `rules="MIN..MAX"` it runs `input`, or `per_rule` (1) random soups, in each
     rule of that range, or of all its `isotropic` ones. These need no seed, and `soups` only cuts them short.
     """
-    database, seed, span, patterns = plan(seed, soups, db, options)
-    stop = database.fill(seed, span if patterns is None else patterns, threads, time_limit, progress)
-    return report_of(database, stop)
+    with start(seed, soups, db, options) as job:
+        return report_of(job, job.run(threads, memory, time_limit, progress))
 
 
 def soup(id: str, *, db: str | os.PathLike[str] | None = None, **settings: Unpack[Settings]) -> Pattern:
     """The soup that has this id in a `search` with the same settings, or in the database `db`."""
-    if db is None:
-        return _native.soup(id, _native.search_settings(**settings), [], None)
-    if settings:
+    if db is not None and settings:
         raise TypeError("a database has its own settings")
-    return report_of(_native.Database(db, None)).soup(id)
-
-
-class RulesFor(NamedTuple):
-    """The least and greatest rules in which a pattern runs the same for `generations`, where there are any."""
-
-    rules: tuple[str, str] | None
-    isotropic_rules: tuple[str, str] | None
-    generations: int
-    stop: str
-
-
-def rules_for(pattern: _Source, generations: int, *, time_limit: float | None = None) -> RulesFor:
-    """The ranges of rules in which any pattern runs as it does in its own, as `hashlife analyze --rules-for` gives."""
-    found = json.loads(_native.rules_for(_load(pattern, None), generations, time_limit))
-    rules, isotropic = (ends and (ends["min"], ends["max"]) for ends in (found["rules"], found["isotropic_rules"]))
-    return RulesFor(rules, isotropic, int(found["generations"]), found["stop"])
+    with closing(_native.Search(db, _helper(), **settings)) as job:
+        return _native.soup(id, job.settings(), [], None) if db is None else report_of(job).soup(id)

@@ -21,7 +21,7 @@ def _motion(ship: Pattern) -> tuple[int, int, int]:
 
 
 def stream(ship: Pattern, delays: Iterable[SupportsIndex]) -> Pattern:
-    """A copy of `ship` for each delay, placed so that it gets to where `ship` is so many generations later."""
+    """A copy of `ship` for each delay, placed so that it gets to where `ship` is that many generations later."""
     period, dx, dy = _motion(ship)
     places: defaultdict[int, list[tuple[int, int]]] = defaultdict(list)
     for delay in delays:

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from . import _native
 from ._native import Pattern
 from ._ray import connect, distribute
-from ._search import Options, SearchReport, plan, report_of
+from ._search import Options, SearchReport, report_of, start
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -51,20 +51,20 @@ def search(
     `workers` is by default the number of the cluster's cores. A task is sized to take about `task_seconds`, which is
     the most that a lost worker costs.
     """
-    database, seed, span, patterns = plan(seed, soups, db, options)
-    job, done = partial(_SearchJob, database.settings(), seed), 0
+    with start(seed, soups, db, options) as plan:
+        job, done = partial(_SearchJob, plan.settings(), plan.seed()), 0
 
-    def share(part: range) -> tuple[range, str | None]:
-        return part, None if patterns is None else patterns.part(part.start, part.stop)
+        def share(part: range) -> tuple[range, str | None]:
+            return part, plan.patterns(part.start, part.stop)
 
-    # If another process commits part of one of our ranges, the rest of that range is missing again.
-    while gaps := [range(*gap) for gap in database.missing(seed, *span, patterns)]:
-        with connect(address), closing(distribute(job, gaps, share, workers, task_seconds)) as tallies:
-            for part, tally in tallies:
-                done += len(part) if database.commit(tally) else 0
-                if progress is not None:
-                    progress(done)
-    return report_of(database)
+        # If another process commits part of one of our ranges, the rest of that range is missing again.
+        while gaps := [range(*gap) for gap in plan.missing()]:
+            with connect(address), closing(distribute(job, gaps, share, workers, task_seconds)) as tallies:
+                for part, tally in tallies:
+                    done += len(part) if plan.commit(tally) else 0
+                    if progress is not None:
+                        progress(done)
+        return report_of(plan)
 
 
 class _MapJob:

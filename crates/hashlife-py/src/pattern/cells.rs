@@ -23,7 +23,23 @@ impl Pattern {
     fn from_cells(py: Python<'_>, cells: &Bound<'_, PyAny>, rule: Option<RuleArg>) -> Result<Self> {
         let home = RuleArg::home(py, rule)?;
         // The rows of an array are slow to take apart.
-        let cells = if cells.hasattr("tolist")? { cells.call_method0("tolist")? } else { cells.clone() };
+        let is_array = cells.hasattr("tolist")?;
+        let pack = || {
+            py.import("hashlife._arrays")?
+                .call_method1("pack_cells", (cells,))?
+                .extract::<Option<(Bound<'_, PyBytes>, usize)>>()
+        };
+        if is_array && let Some((bytes, columns)) = pack()? {
+            let number = |row: &[[u8; 8]], column: usize| row.get(column).map_or(1, |&bytes| i64::from_ne_bytes(bytes));
+            let cells = bytes
+                .as_bytes()
+                .as_chunks()
+                .0
+                .chunks(columns)
+                .map(|row| (number(row, 0), number(row, 1), number(row, 2) as u8));
+            return Ok(Self::in_home(&home, blocking(py, |_| Ok(home.engine.pattern_with_states(cells)?))?));
+        }
+        let cells = if is_array { cells.call_method0("tolist")? } else { cells.clone() };
         let cells = cells.try_iter()?.map(|item| cell(&item?)).collect::<Result<Vec<_>>>()?;
         Ok(Self::in_home(&home, blocking(py, |_| Ok(home.engine.pattern_with_states(cells)?))?))
     }
@@ -74,11 +90,11 @@ impl Pattern {
 
     /// The cells in `rect`, by default all, as (x, y) or (x, y, state). They come lazily, in quadtree order.
     #[pyo3(signature = (rect=None, *, states=false))]
-    fn cells(&self, rect: Option<Region>, states: bool) -> Cells {
-        Cells { cells: rect.map_or_else(|| self.value.cells(), |rect| self.value.cells_in(&rect.0)), states }
+    fn cells(&self, rect: Option<Region>, states: bool) -> CellIterator {
+        CellIterator { cells: rect.map_or_else(|| self.value.cells(), |rect| self.value.cells_in(&rect.0)), states }
     }
 
-    fn __iter__(&self) -> Cells {
+    fn __iter__(&self) -> CellIterator {
         self.cells(None, false)
     }
 
@@ -138,13 +154,13 @@ fn cell(item: &Bound<'_, PyAny>) -> Result<(BigInt, BigInt, u8)> {
 }
 
 #[pyclass(module = "hashlife._native")]
-struct Cells {
+struct CellIterator {
     cells: hashlife_core::Cells,
     states: bool,
 }
 
 #[pymethods]
-impl Cells {
+impl CellIterator {
     fn __iter__(this: Py<Self>) -> Py<Self> {
         this
     }

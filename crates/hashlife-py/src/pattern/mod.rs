@@ -2,6 +2,7 @@
 
 mod algebra;
 mod cells;
+pub mod files;
 mod step;
 
 use std::sync::{Arc, OnceLock};
@@ -63,7 +64,7 @@ impl Pattern {
             let home = RuleArg::home(py, rule)?;
             return Ok(Self::in_home(&home, home.engine.empty()));
         }
-        Ok(crate::files::open_text(py, rule, &[], None, |reader| reader.read_text(text))?.0)
+        Ok(files::open_text(py, rule, &[], None, |reader| reader.read_text(text))?.0)
     }
 
     /// The number of cells that differ from the background, in any state.

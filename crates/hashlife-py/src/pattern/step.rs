@@ -13,7 +13,7 @@ use crate::values::{self, Int};
 
 #[pymethods]
 impl Pattern {
-    /// The pattern so many generations later, which `p[generations]` also gives.
+    /// The pattern after `generations`, which `p[generations]` also gives.
     ///
     /// When `time_limit` seconds are over it raises TimeLimitError, and when the universe's memory does not suffice
     /// MemoryLimitError. Both hold the last completed `pattern` and its `generations`. `progress` is called about ten
@@ -27,15 +27,9 @@ impl Pattern {
         engine: &str,
         progress: Option<Py<PyAny>>,
     ) -> Result<Self> {
-        let (engine, time_limit) = (values::engine(engine)?, values::time_limit(time_limit)?);
+        let engine = values::engine(engine)?;
         let (stop, last, done) = blocking(py, |signals| {
-            let mut runner = Runner::new(&self.value)
-                .engine(engine)
-                .cancel_token(signals.token.clone())
-                .on_progress(|now| signals.report(progress.as_ref(), &now.generations));
-            if let Some(limit) = time_limit {
-                runner = runner.time_limit(limit);
-            }
+            let mut runner = Runner::new(&self.value).engine(engine).budget(&signals.reporting(time_limit, progress)?);
             Ok((runner.advance(generations.0)?, runner.pattern().clone(), runner.generations().clone()))
         })?;
         let last = Self::in_home(&self.home, last);

@@ -6,11 +6,13 @@ use std::ops::Range;
 use hashlife_core::Stop;
 use rusqlite::Connection;
 
-use super::search::within;
-use super::tables::{self, MotionRow, rows};
-use super::{Database, Fault, Search};
+use super::tables::{
+    MotionRow, add_digest, add_lifespan, add_motion, add_pattern, add_range, add_samples, forget_patterns, ranges, rows,
+};
+use super::{Database, Fault};
 use crate::Result;
-use crate::search::{Settings, Source};
+use crate::search::run::Search;
+use crate::search::source::{Settings, Source};
 
 impl Search<'_> {
     /// Gives `database` every soup of `other`, which must have the same settings, and counts none twice.
@@ -19,12 +21,11 @@ impl Search<'_> {
     pub fn merge(&mut self, database: &mut Database, other: &Database) -> Result<Stop> {
         database.check(&other.settings)?;
         // Reading first lets a database be merged with itself, and two with each other at once.
-        let contents = other.attempt(|connection| Contents::read(connection, &other.settings));
-        let add = |database: &mut Database| {
-            let contents = contents?;
-            database.change(|connection| contents.add_to(connection, &other.settings))
+        let contents = other.attempt(&self.control, |connection| Contents::read(connection, &other.settings));
+        let add = |contents: Contents| {
+            database.change(&self.control, |connection| contents.add_to(connection, &other.settings))
         };
-        let mut remainders = match within(&self.control, database, add) {
+        let mut remainders = match contents.and_then(add) {
             Ok(remainders) => remainders,
             Err(error) => return error.into_stop(),
         };
@@ -77,49 +78,52 @@ impl Contents {
         let mut remainders = Vec::new();
         for (seed, start, stop, census) in &self.ranges {
             let census: BTreeMap<String, u64> = serde_json::from_str(census)?;
-            if tables::add_range(connection, seed, *start..*stop, &census)?.is_none() {
-                let gaps = tables::missing(connection, seed, *start..*stop)?;
+            if let Err(gaps) = add_range(connection, settings, seed, *start..*stop, &census)? {
                 remainders.extend(gaps.into_iter().map(|gap| (seed.clone(), gap)));
             } else if let Some(&digest) = self.digests.get(&(seed.clone(), *start)) {
-                tables::add_digest(connection, seed, *start, digest)?;
+                add_digest(connection, seed, *start, digest)?;
             }
         }
         if !remainders.is_empty() && settings.check_current().is_err() {
             return Err(format!("it has a part of one of the other's ranges, and a database of version {} takes no soups to complete that; merge the smaller into the larger", settings.version()).into());
         }
         if settings.source.is_supplied() {
-            self.check_supplied(connection, &remainders)?;
+            self.check_supplied(connection, settings, &remainders)?;
         }
         for (seed, soup, cost, rle) in &self.patterns {
-            tables::add_pattern(connection, seed, *soup, *cost, rle)?;
+            add_pattern(connection, seed, *soup, *cost, rle)?;
         }
         for (seed, soup, code) in &self.samples {
-            tables::add_samples(connection, settings, code, [(seed.as_str(), *soup)].into_iter())?;
+            add_samples(connection, settings, code, [(seed.as_str(), *soup)].into_iter())?;
         }
         for (seed, soup, lifespan) in &self.longest {
-            tables::add_lifespan(connection, seed, *soup, *lifespan)?;
+            add_lifespan(connection, seed, *soup, *lifespan)?;
         }
-        self.motions.iter().try_for_each(|motion| tables::add_motion(connection, motion))?;
-        tables::forget_patterns(connection, settings)?;
+        self.motions.iter().try_for_each(|motion| add_motion(connection, motion))?;
+        forget_patterns(connection, settings)?;
         Ok(remainders)
     }
 
     /// Supplied patterns cannot be made again, so both databases must agree on all that they share.
-    fn check_supplied(&self, connection: &Connection, remainders: &[(String, Range<u64>)]) -> Result<(), Fault> {
+    fn check_supplied(
+        &self,
+        connection: &Connection,
+        settings: &Settings,
+        remainders: &[(String, Range<u64>)],
+    ) -> Result<(), Fault> {
         if let Some((seed, _)) = remainders.first() {
             return Err(format!(
                 "it has a part of the other's patterns of the seed {seed:?}; merge the smaller into the larger"
             )
             .into());
         }
-        let query =
-            "SELECT start, stop, digest FROM ranges JOIN digests USING (seed, start) WHERE seed = ? ORDER BY start";
+
         for theirs in self.ranges.chunk_by(|a, b| a.0 == b.0) {
             let seed = &theirs[0].0;
-            let ours: Vec<(u64, u64, i64)> = rows(connection, query, [seed])?;
-            let theirs = theirs
-                .iter()
-                .map(|range| (range.1, range.2, self.digests.get(&(seed.clone(), range.1)).copied().unwrap_or(0)));
+            let ours = ranges(connection, settings, seed, &(0..i64::MAX as u64))?;
+            let theirs = theirs.iter().map(|range| {
+                (range.1..range.2, self.digests.get(&(seed.clone(), range.1)).map_or(0, |&digest| digest as u64))
+            });
             let (ours, theirs) = (running_digests(ours), running_digests(theirs));
             if theirs.iter().any(|(stop, digest)| ours.get(stop).is_some_and(|own| own != digest)) {
                 return Err(format!("it has other patterns under the seed {seed:?}").into());
@@ -130,9 +134,9 @@ impl Contents {
 }
 
 /// The digest of all the patterns before the end of each range, as far as the ranges have no gap.
-fn running_digests(ranges: impl IntoIterator<Item = (u64, u64, i64)>) -> BTreeMap<u64, i64> {
-    let add = |(end, sum): &mut (u64, i64), (start, stop, digest): (u64, u64, i64)| {
-        (start == *end).then(|| (*end, *sum) = (stop, sum.wrapping_add(digest))).map(|()| (*end, *sum))
+fn running_digests(ranges: impl IntoIterator<Item = (Range<u64>, u64)>) -> BTreeMap<u64, u64> {
+    let add = |(end, sum): &mut (u64, u64), (soups, digest): (Range<u64>, u64)| {
+        (soups.start == *end).then(|| (*end, *sum) = (soups.end, sum.wrapping_add(digest))).map(|()| (*end, *sum))
     };
     ranges.into_iter().scan((0, 0), add).collect()
 }

@@ -6,11 +6,10 @@
 //! While it is open, changes go through a write-ahead log, so that a reader holds up nobody. Each is copied to the main
 //! file at once, and the last writer to leave ends the log: a file in that mode needs a folder that can be written.
 
-mod merge;
-mod queue;
-mod report;
-mod search;
 mod tables;
+
+mod merge;
+mod report;
 
 use std::cell::Cell;
 use std::ops::Range;
@@ -19,20 +18,20 @@ use std::time::{Duration, Instant};
 
 use rusqlite::{Connection, ErrorCode, OpenFlags, OptionalExtension, TransactionBehavior};
 
-pub use report::{LongLived, Object, Report};
-pub use search::Search;
+pub use report::{Found, LongLived, Report};
 
-use super::settings::VERSION;
-use super::tally::LONGEST;
-use super::{Settings, Supplied, Tally};
-use crate::{Control, Error, Result};
-use queue::Stored;
+use super::run::{Commit, Ledger};
+use super::source::{Settings, VERSION};
+use super::tally::{LONGEST, Tally};
+use crate::step::Control;
+use crate::{Error, Result};
+use tables::{add_tally, ranges};
 
 /// "hlif", in the file's header.
 const APPLICATION_ID: i64 = 0x686C_6966;
 /// How long SQLite waits for a lock before the limits are looked at.
 const BUSY_TIMEOUT: Duration = Duration::from_millis(50);
-/// Even after a stop, a lock is waited for so long. That outlasts another search's commit.
+/// How long a lock is waited for even after a stop. That outlasts another search's commit.
 const LEAST_WAIT: Duration = Duration::from_millis(400);
 
 /// What goes wrong inside, before the database's name is put to it.
@@ -61,16 +60,6 @@ pub struct Database {
     has_log: Cell<bool>,
 }
 
-/// What committing a tally did.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Commit {
-    /// False if any of its soups were there already. Nothing has changed then.
-    pub is_new: bool,
-    /// Each apgcode that the database did not have, with the id of a soup that leaves it.
-    pub discoveries: Vec<(String, String)>,
-}
-
 impl Database {
     /// Opens the database at `path`, or makes it. One that exists must have these settings, but keeps its own
     /// [version](Settings::version).
@@ -83,7 +72,8 @@ impl Database {
         Self::open_with(path, None, &Control::new())
     }
 
-    /// [`Self::open`] with settings, or else [`Self::open_existing`], under the limits of [`Self::set_control`].
+    /// [`Self::open`] with settings, or else [`Self::open_existing`], with limits on each wait for another process's
+    /// lock. A call that they end fails with [`Error::Stopped`].
     pub fn open_with(path: impl AsRef<Path>, settings: Option<&Settings>, control: &Control) -> Result<Self> {
         let path = path.as_ref();
         settings.map(Settings::validate).transpose()?;
@@ -104,6 +94,11 @@ impl Database {
         Ok(database)
     }
 
+    /// Whether there is a file at `path` for [`Self::open_existing`]. An empty one counts as none.
+    pub fn exists(path: impl AsRef<Path>) -> bool {
+        path.as_ref().metadata().is_ok_and(|file| file.len() > 0)
+    }
+
     /// The files that SQLite may keep beside the one at `path`.
     pub fn side_files(path: impl AsRef<Path>) -> [PathBuf; 3] {
         let path = path.as_ref().canonicalize().unwrap_or_else(|_| path.as_ref().to_owned());
@@ -115,12 +110,6 @@ impl Database {
         settings.validate()?;
         let connection = Connection::open_in_memory().map_err(Into::into);
         Self::start(connection, "the database".into(), Some(settings), &Control::new())
-    }
-
-    /// Sets the limits on waiting while another process has the file locked. A call that they end fails with
-    /// [`Error::Stopped`].
-    pub fn set_control(&mut self, control: &Control) {
-        self.control = control.clone();
     }
 
     fn start(
@@ -140,12 +129,15 @@ impl Database {
         };
         let is_blank = |connection: &Connection| Ok(number(connection, "SELECT count(*) FROM sqlite_schema")? == 0);
         if let Some(settings) = settings
-            && database.attempt(is_blank)?
+            && database.attempt(control, is_blank)?
         {
             // Another process may get there first.
-            database.change(|connection| if is_blank(connection)? { create(connection, settings) } else { Ok(()) })?;
+            database.change(
+                control,
+                |connection| if is_blank(connection)? { create(connection, settings) } else { Ok(()) },
+            )?;
         }
-        database.settings = database.attempt(read_settings)?;
+        database.settings = database.attempt(control, read_settings)?;
         Ok(database)
     }
 
@@ -154,7 +146,7 @@ impl Database {
     }
 
     /// Does something as soon as no other process's lock is in the way.
-    fn attempt<T>(&self, mut action: impl FnMut(&Connection) -> Result<T, Fault>) -> Result<T> {
+    fn attempt<T>(&self, control: &Control, mut action: impl FnMut(&Connection) -> Result<T, Fault>) -> Result<T> {
         let started = Instant::now();
         loop {
             let fault = match action(&self.connection) {
@@ -165,15 +157,15 @@ impl Database {
                 return Err(self.error(fault));
             }
             if started.elapsed() > LEAST_WAIT {
-                self.control.poll(None).map_err(|error| error.stop().map_or(error, Error::Stopped))?;
+                control.poll(None).map_err(|error| error.stop().map_or(error, Error::Stopped))?;
             }
             std::thread::sleep(BUSY_TIMEOUT / 10);
         }
     }
 
     /// Makes a change wholly or not at all.
-    fn change<T>(&self, mut change: impl FnMut(&Connection) -> Result<T, Fault>) -> Result<T> {
-        self.attempt(|connection| {
+    fn change<T>(&self, control: &Control, mut change: impl FnMut(&Connection) -> Result<T, Fault>) -> Result<T> {
+        self.attempt(control, |connection| {
             self.has_log.set(true);
             connection.pragma_update(None, "journal_mode", "WAL")?;
             let transaction = rusqlite::Transaction::new_unchecked(connection, TransactionBehavior::Immediate)?;
@@ -213,45 +205,37 @@ impl Database {
 
     /// The parts of a range of soups that it does not have, in ascending order.
     pub fn missing(&self, seed: &str, soups: Range<u64>) -> Result<Vec<Range<u64>>> {
-        self.attempt(|connection| {
-            tables::check_seed(connection, seed)?;
-            tables::missing(connection, seed, soups.clone())
-        })
-    }
-
-    /// The same for supplied patterns, numbered from 0. It is an error if it has other patterns under their numbers.
-    pub fn missing_supplied(&self, seed: &str, patterns: &[Supplied]) -> Result<Vec<Range<u64>>> {
-        let mut stored = self.stored(seed)?;
-        (0..).zip(patterns).try_for_each(|(soup, pattern)| stored.has(soup, pattern).map(drop))?;
-        stored.end(patterns.len() as u64)?;
-        self.missing(seed, 0..patterns.len() as u64)
-    }
-
-    fn stored(&self, seed: &str) -> Result<Stored> {
-        if !self.settings.source.is_supplied() {
-            return Err(self.error(format!("it holds a search of {}, not of patterns", self.settings.source.name())));
-        }
-        let query =
-            "SELECT start, stop, digest FROM ranges JOIN digests USING (seed, start) WHERE seed = ? ORDER BY start";
-        self.missing(seed, 0..0)?;
-        Ok(Stored::new(&self.name, seed, self.attempt(|connection| Ok(tables::rows(connection, query, [seed])?))?))
+        self.gaps(seed, soups, &self.control)
     }
 
     /// Adds a tally, unless any of its soups is there already.
     pub fn commit(&mut self, tally: &Tally) -> Result<Commit> {
-        self.check(&tally.settings)?;
-        let Some(codes) = self.change(|connection| tables::add_tally(connection, tally))? else {
-            return Ok(Commit::default());
-        };
-        let discovery = |code: String| Some((tally.id(tally.objects[&code].samples.first()?.1), code));
-        let discoveries = codes.into_iter().filter_map(discovery).map(|(id, code)| (code, id)).collect();
-        Ok(Commit { is_new: true, discoveries })
+        self.record(tally, &self.control.clone())
+    }
+}
+
+impl Ledger for Database {
+    fn name(&self) -> &str {
+        &self.name
     }
 
-    /// The least lifespan that could still be among the longest.
-    fn shortest_kept(&self) -> Result<u64> {
+    fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    fn ranges(&self, seed: &str, soups: Range<u64>, control: &Control) -> Result<Vec<(Range<u64>, u64)>> {
+        self.attempt(control, |connection| ranges(connection, &self.settings, seed, &soups))
+    }
+
+    fn record(&mut self, tally: &Tally, control: &Control) -> Result<Commit> {
+        self.check(&tally.settings)?;
+        let new_codes = self.change(control, |connection| add_tally(connection, tally))?;
+        Ok(new_codes.map(|codes| Commit::new(tally, codes)).unwrap_or_default())
+    }
+
+    fn shortest_kept(&self, control: &Control) -> Result<u64> {
         let query = "SELECT lifespan FROM longest ORDER BY lifespan DESC LIMIT 1 OFFSET ?";
-        self.attempt(|connection| {
+        self.attempt(control, |connection| {
             Ok(connection.query_row(query, [LONGEST - 1], |row| row.get(0)).optional()?.unwrap_or(0))
         })
     }

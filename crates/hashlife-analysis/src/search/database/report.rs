@@ -4,14 +4,19 @@ use std::collections::BTreeMap;
 
 use hashlife_core::{Pattern, Universe};
 use serde::Serialize;
+use serde_with::{serde_as, skip_serializing_none};
 
 use super::tables::{MotionRow, costed_samples, rows};
 use super::{Database, Fault};
-use crate::analyze::speed;
-use crate::search::{Motion, Settings, Source};
-use crate::{Census, Result, common_name, json};
+use crate::Result;
+use crate::json::Decimal;
+use crate::object::{Census, common_name, speed};
+use crate::search::source::{Settings, Source};
+use crate::search::tally::Motion;
 
 /// The results in a database. Equal sets of soups give equal reports, however they were searched.
+#[serde_as]
+#[skip_serializing_none]
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Report {
@@ -21,19 +26,17 @@ pub struct Report {
     /// The seeds that have any soups.
     pub seeds: Vec<String>,
     /// The number of soups.
-    #[serde(serialize_with = "json::text")]
+    #[serde_as(as = "Decimal")]
     pub soups: u64,
     /// What they left.
     pub census: Census,
     /// The same objects, commonest first, with names and samples.
-    pub objects: Vec<Object>,
+    pub objects: Vec<Found>,
     /// The ten longest-lived soups, longest first.
     pub longest: Vec<LongLived>,
     /// In a search of many rules, the smallest spaceship of each period and displacement, fastest first.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub spaceships: Option<Vec<Motion>>,
     /// In a search of many rules, the smallest oscillator of each period, shortest first.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub oscillators: Option<Vec<Motion>>,
     /// The RLE of each supplied soup that is named above, by its id.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
@@ -47,16 +50,18 @@ impl Report {
     }
 }
 
-/// One kind of object in a [`Report`].
+/// One kind of object that a search found.
+#[serde_as]
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
-pub struct Object {
+pub struct Found {
     /// Its code.
     pub apgcode: String,
     /// Its common name.
     pub name: Option<&'static str>,
     /// How many were found.
-    #[serde(serialize_with = "json::text")]
+    #[serde_as(as = "Decimal")]
     pub count: u64,
     /// Its share of all objects, from 0 to 1.
     pub frequency: f64,
@@ -66,20 +71,21 @@ pub struct Object {
 }
 
 /// A long-lived soup in a [`Report`].
+#[serde_as]
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct LongLived {
     /// Its id.
     pub soup: String,
-    /// Its lifespan, as [`Analysis::lifespan`](crate::Analysis::lifespan) has it.
-    #[serde(serialize_with = "json::text")]
+    /// Its lifespan, as an analysis has it.
+    #[serde_as(as = "Decimal")]
     pub lifespan: u64,
 }
 
 impl Database {
     /// Everything that it holds.
     pub fn report(&self) -> Result<Report> {
-        self.attempt(|_| self.read_report())
+        self.attempt(&self.control, |_| self.read_report())
     }
 
     fn read_report(&self) -> Result<Report, Fault> {
@@ -97,7 +103,7 @@ impl Database {
             samples.entry(code).or_default().push(id);
         }
         let total = census.total() as f64;
-        let object = |(code, count): (&str, u64)| Object {
+        let object = |(code, count): (&str, u64)| Found {
             apgcode: code.to_owned(),
             name: common_name(code, &self.settings.rule),
             count,

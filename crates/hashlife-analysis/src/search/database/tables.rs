@@ -6,8 +6,9 @@ use std::ops::Range;
 use rusqlite::{Connection, params};
 
 use super::Fault;
-use crate::search::tally::{LONGEST, SAMPLES, keeps_all};
-use crate::search::{Settings, Tally};
+use crate::search::run::gaps_between;
+use crate::search::source::Settings;
+use crate::search::tally::{LONGEST, Motion, SAMPLES, Tally, keeps_all};
 
 /// A row of `motions`.
 pub(super) type MotionRow = (u64, u64, u64, u64, String, u64, String, String);
@@ -17,11 +18,11 @@ pub(super) fn rows<T>(connection: &Connection, query: &str, values: impl rusqlit
 where
     T: for<'a> TryFrom<&'a rusqlite::Row<'a>, Error = rusqlite::Error>,
 {
-    connection.prepare(query)?.query_map(values, |row| T::try_from(row))?.collect()
+    connection.prepare_cached(query)?.query_map(values, |row| T::try_from(row))?.collect()
 }
 
 /// Soup 11 of the seed `a` is soup 1 of the seed `a1`, so two such seeds would count it twice.
-pub(super) fn check_seed(connection: &Connection, seed: &str) -> Result<(), Fault> {
+fn check_seed(connection: &Connection, seed: &str) -> Result<(), Fault> {
     let extends = |long: &str, short: &str| {
         let rest = long.strip_prefix(short).unwrap_or("");
         rest.starts_with(|digit| ('1'..='9').contains(&digit))
@@ -42,34 +43,41 @@ pub(super) fn check_seed(connection: &Connection, seed: &str) -> Result<(), Faul
     Ok(())
 }
 
-pub(super) fn missing(connection: &Connection, seed: &str, soups: Range<u64>) -> Result<Vec<Range<u64>>, Fault> {
+/// As [`Ledger::ranges`](crate::search::Ledger::ranges).
+pub(super) fn ranges(
+    connection: &Connection,
+    settings: &Settings,
+    seed: &str,
+    soups: &Range<u64>,
+) -> Result<Vec<(Range<u64>, u64)>, Fault> {
     if i64::try_from(soups.end).is_err() {
         return Err("soups are numbered below 2^63".into());
     }
-    let mut statement = connection.prepare_cached(
-        "SELECT start, stop FROM ranges WHERE seed = ?1 AND start < ?3
-         AND start >= (SELECT coalesce(max(start), 0) FROM ranges WHERE seed = ?1 AND start <= ?2) ORDER BY start",
-    )?;
-    let (mut gaps, mut next) = (Vec::new(), soups.start);
-    for range in statement.query_map(params![seed, soups.start, soups.end], |row| Ok(row.get(0)?..row.get(1)?))? {
-        let range: Range<u64> = range?;
-        gaps.extend((next < range.start).then_some(next..range.start));
-        next = next.max(range.end);
-    }
-    gaps.extend((next < soups.end).then_some(next..soups.end));
-    Ok(gaps)
+    check_seed(connection, seed)?;
+    let digests = if settings.source.is_supplied() {
+        "digest FROM ranges LEFT JOIN digests USING (seed, start)"
+    } else {
+        "0 FROM ranges"
+    };
+    let query = format!(
+        "SELECT start, stop, {digests} WHERE seed = ?1 AND start < ?3
+        AND start >= (SELECT coalesce(max(start), 0) FROM ranges WHERE seed = ?1 AND start <= ?2) ORDER BY start"
+    );
+    let found = rows::<(u64, u64, Option<i64>)>(connection, &query, params![seed, soups.start, soups.end])?;
+    Ok(found.into_iter().map(|(start, stop, digest)| (start..stop, digest.unwrap_or(0) as u64)).collect())
 }
 
-/// Gives the codes that are new, or `None` if the range is empty or overlaps another.
+/// Gives the codes that are new. If the range is empty or overlaps another, it adds nothing and gives the gaps.
 pub(super) fn add_range(
     connection: &Connection,
+    settings: &Settings,
     seed: &str,
     soups: Range<u64>,
     census: &BTreeMap<String, u64>,
-) -> Result<Option<Vec<String>>, Fault> {
-    check_seed(connection, seed)?;
-    if missing(connection, seed, soups.clone())? != std::slice::from_ref(&soups) {
-        return Ok(None);
+) -> Result<Result<Vec<String>, Vec<Range<u64>>>, Fault> {
+    let gaps = gaps_between(ranges(connection, settings, seed, &soups)?, soups.clone());
+    if gaps != std::slice::from_ref(&soups) {
+        return Ok(Err(gaps));
     }
     let row = params![seed, soups.start, soups.end, serde_json::to_string(census)?];
     connection.prepare_cached("INSERT INTO ranges VALUES (?, ?, ?, ?)")?.execute(row)?;
@@ -82,14 +90,14 @@ pub(super) fn add_range(
             new_codes.push(code.clone());
         }
     }
-    Ok(Some(new_codes))
+    Ok(Ok(new_codes))
 }
 
 /// Adds all that a tally has, and gives the codes that are new, unless its range is empty or overlaps another.
 pub(super) fn add_tally(connection: &Connection, tally: &Tally) -> Result<Option<Vec<String>>, Fault> {
     let Tally { settings, seed, .. } = tally;
     let census = tally.objects.iter().map(|(code, finds)| (code.clone(), finds.count)).collect();
-    let Some(new_codes) = add_range(connection, seed, tally.soups(), &census)? else { return Ok(None) };
+    let Ok(new_codes) = add_range(connection, settings, seed, tally.soups(), &census)? else { return Ok(None) };
     if settings.source.is_supplied() {
         add_digest(connection, seed, tally.soups.start, tally.digest as i64)?;
         let samples = tally.objects.values().flat_map(|finds| &finds.samples);
@@ -105,7 +113,7 @@ pub(super) fn add_tally(connection: &Connection, tally: &Tally) -> Result<Option
         add_lifespan(connection, seed, soup, lifespan)?;
     }
     for (motion, soup) in tally.motions.iter().cloned() {
-        let crate::search::Motion { period, dx, dy, population, apgcode, rule, .. } = motion;
+        let Motion { period, dx, dy, population, apgcode, rule, .. } = motion;
         add_motion(connection, &(period, dx, dy, population, seed.clone(), soup, apgcode, rule))?;
     }
     forget_patterns(connection, settings)?;

@@ -2,25 +2,33 @@
 //!
 //! All of them are looked at every [`INTERVAL`] generations, and start only then. So what happens to one does not
 //! depend on which others run beside it. Guesses only decide when a pattern is watched: ash is proved as in
-//! [`crate::ash`], by the trails that its clusters leave and by what each does alone.
+//! [`crate::decompose`], by the trails that its clusters leave and by what each does alone.
 
+mod shapes;
 mod ships;
+
+mod tools;
 mod trial;
+
+mod growth;
 
 use std::sync::Arc;
 
 use hashlife_core::{Reservation, TileStepper};
 
-use super::shapes::{Shapes, cells_of};
-use crate::ash::{Ash, Placed};
-use crate::board::{Area, Board, ROUND};
-use crate::cells::{Cells, Point};
-use crate::{Control, Result};
+use crate::Result;
+use crate::cells::{Area, Cells, Point, cells_of};
+use crate::decompose::Ash;
+use crate::object::Placed;
+use crate::step::{Board, Control, ROUND};
+pub(crate) use growth::{GrowthCodes, GrowthNamer, census_codes, finished};
+pub(crate) use shapes::ShapeCache;
 use ships::Ships;
-use trial::Trial;
+pub(crate) use tools::Tools;
+use trial::{LookContext, RunningSoup};
 
 /// The generations between looks.
-pub(super) const INTERVAL: i64 = 64;
+pub(crate) const INTERVAL: i64 = 64;
 /// More patterns are taken on while a pass has fewer tiles than this. It fills the lanes and fits in the first cache.
 const FULL_LOAD: usize = 96;
 const MOST_TRIALS: usize = 256;
@@ -28,7 +36,7 @@ const KEPT_BYTES: usize = 2 << 20;
 
 /// How far patterns are followed.
 #[derive(Clone, Copy)]
-pub(super) struct Limits {
+pub(crate) struct SoupLimits {
     pub generations: u64,
     pub population: u64,
     pub unsettled: Unsettled,
@@ -36,18 +44,18 @@ pub(super) struct Limits {
 
 /// What is done about a pattern that does not settle.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Unsettled {
+pub(crate) enum Unsettled {
     /// It is dropped at the limit.
     Ignore,
     /// It is taken apart whenever there is a sign that it grows.
     Examine,
     /// At the limit, objects are picked from round its edge.
-    Glean,
+    PickObjects,
 }
 
 /// Why a pattern that is not ash was taken apart.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Sign {
+pub(crate) enum Sign {
     /// It has been gaining the same number of cells in each period.
     Steady { period: u64, gain: u64 },
     /// Something other than a spaceship is active far from where it began, or over a wide area.
@@ -59,7 +67,7 @@ pub(super) enum Sign {
 }
 
 /// A pattern that is not ash, in parts.
-pub(super) struct Remains {
+pub(crate) struct Remains {
     pub sign: Sign,
     pub generation: i64,
     /// The clusters that are periodic when left alone.
@@ -71,8 +79,8 @@ pub(super) struct Remains {
     pub populations: Vec<u64>,
 }
 
-pub(super) enum Event {
-    /// It is ash, and its lifespan is at most so much. It has left the board.
+pub(crate) enum Event {
+    /// It is ash, with an upper bound on its lifespan. It has left the board.
     Settled(Ash, u64),
     /// It goes on unless it is removed.
     Unsettled(Box<Remains>),
@@ -80,18 +88,18 @@ pub(super) enum Event {
     Dropped,
 }
 
-pub(super) struct Settler {
+pub(crate) struct Settler {
     board: Board,
-    limits: Limits,
+    limits: SoupLimits,
     /// The pattern on each field of the board.
-    trials: Vec<Option<Trial>>,
+    trials: Vec<Option<RunningSoup>>,
     vacant: Vec<usize>,
     ships: Ships,
     memory: Reservation,
 }
 
 impl Settler {
-    pub fn new(stepper: Arc<TileStepper>, limits: Limits, memory: Reservation) -> Self {
+    pub fn new(stepper: Arc<TileStepper>, limits: SoupLimits, memory: Reservation) -> Self {
         Self {
             board: Board::new(stepper),
             limits,
@@ -127,7 +135,7 @@ impl Settler {
                 Ok(self.memory.cover(self.board.bytes())?)
             })
         });
-        self.trials[field] = Some(Trial::new(number, area, population));
+        self.trials[field] = Some(RunningSoup::new(number, area, population));
         drawn
     }
 
@@ -164,7 +172,7 @@ impl Settler {
         self.vacant.push(field);
     }
 
-    fn only_trial(&self) -> (usize, &Trial) {
+    fn only_trial(&self) -> (usize, &RunningSoup) {
         self.trials
             .iter()
             .enumerate()
@@ -187,8 +195,8 @@ impl Settler {
     }
 
     /// Takes every pattern on by [`INTERVAL`] generations, and says what became of any, by number.
-    pub fn advance(&mut self, shapes: &mut Shapes, control: &Control) -> Result<Vec<(u64, Event)>> {
-        let is_watched = |field: &usize| self.trials[*field].as_ref().is_some_and(Trial::is_watched);
+    pub fn advance(&mut self, shapes: &mut ShapeCache, control: &Control) -> Result<Vec<(u64, Event)>> {
+        let is_watched = |field: &usize| self.trials[*field].as_ref().is_some_and(RunningSoup::is_watched);
         let watched: Vec<_> = (0..self.trials.len()).filter(is_watched).collect();
         for round in 0..INTERVAL / ROUND {
             if round == 0 || self.board.load() > 16 * FULL_LOAD {
@@ -196,14 +204,14 @@ impl Settler {
             }
             for (field, ship, generation) in self.ships.advance(&self.board) {
                 self.board.draw(field, ship.cells_at(generation).map(|cell| cell.0), true);
-                self.trials[field].iter_mut().for_each(Trial::disturb);
+                self.trials[field].iter_mut().for_each(RunningSoup::disturb);
             }
             watched.iter().for_each(|&field| self.board.trace_ahead(field));
             self.board.round();
             watched.iter().for_each(|&field| _ = self.board.trace_back(field));
             self.memory.cover(self.board.bytes() + self.ships.bytes())?;
         }
-        self.trials.iter_mut().flatten().for_each(Trial::age);
+        self.trials.iter_mut().flatten().for_each(RunningSoup::age);
         for activity in self.board.activity().collect::<Vec<_>>() {
             let Some(trial) = &mut self.trials[activity.field] else { continue };
             if !trial.lift(activity, &mut self.board, &mut self.ships, shapes, control)? {
@@ -214,8 +222,8 @@ impl Settler {
         for field in 0..self.trials.len() {
             let Self { board, ships, limits, trials, .. } = self;
             let Some(trial) = &mut trials[field] else { continue };
-            let scene = trial::Scene { field, board, ships, limits: *limits, shapes, control };
-            let Some(event) = trial.look(scene)? else { continue };
+            let context = LookContext { field, board, ships, limits: *limits, shapes, control };
+            let Some(event) = trial.look(context)? else { continue };
             let number = trial.number;
             if !matches!(event, Event::Unsettled(_)) {
                 self.vacate(field);
@@ -227,7 +235,7 @@ impl Settler {
 }
 
 /// The least lag, in looks, at which the later part of a series has been rising by one amount, with that amount.
-pub(super) fn steady_gain(populations: &[u64]) -> Option<(usize, u64)> {
+pub(crate) fn steady_gain(populations: &[u64]) -> Option<(usize, u64)> {
     const LEAST_REPEATS: usize = 16;
     const LONGEST_LAG: usize = 256;
     (1..=(populations.len() / 3).min(LONGEST_LAG)).find_map(|lag| {

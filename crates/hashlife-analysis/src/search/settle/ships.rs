@@ -2,9 +2,9 @@
 //!
 //! No two of one field ever meet. Before each round, one that anything on the board could reach is put back.
 
-use crate::ash::Placed;
-use crate::board::{Area, Board, ROUND};
-use crate::cells::Point;
+use crate::cells::{Area, Point};
+use crate::object::Placed;
+use crate::step::{Board, ROUND};
 
 /// Nothing further from a spaceship can share a neighbour with it before a round is over. One cell is for rounding.
 const BERTH: i64 = ROUND + 2;
@@ -63,7 +63,7 @@ impl Ships {
         2 * self.0.capacity() * size_of::<Ship>()
     }
 
-    /// Takes on by a round those that are safe for so long. Gives up the others, with their fields and generations.
+    /// Takes on by a round those that are safe for that long. Gives up the others, with their fields and generations.
     pub fn advance(&mut self, board: &Board) -> Vec<(usize, Placed, i64)> {
         let is_threatened = |ship: &mut Ship| {
             ship.age += ROUND;

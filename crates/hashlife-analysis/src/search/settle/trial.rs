@@ -4,15 +4,16 @@ use std::hash::{BuildHasher, Hash, Hasher};
 
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHasher};
 
-use super::super::shapes::{Shapes, cells_of, clusters};
+use super::shapes::ShapeCache;
 use super::ships::Ships;
-use super::{Event, INTERVAL, Limits, Remains, Sign, Unsettled, steady_gain};
-use crate::ash::{Ash, Placed};
-use crate::board::{Activity, Area, Board, ROUND, Run, STEP, TILE_CELLS};
-use crate::cells::Point;
-use crate::{Control, Result};
+use super::{Event, INTERVAL, Remains, Sign, SoupLimits, Unsettled, steady_gain};
+use crate::Result;
+use crate::cells::{Area, Point, Run, area_of, cells_of, clusters_of, population_of};
+use crate::decompose::Ash;
+use crate::object::Placed;
+use crate::step::{Activity, Board, Control, ROUND, STEP, TILE_CELLS};
 
-/// Hashlife does better with whatever is undecided for so long.
+/// Hashlife does better with whatever is undecided for this long.
 const MOST_GENERATIONS: u64 = 1 << 17;
 /// The longest period that is looked for.
 const LONGEST_WINDOW: i64 = 1024;
@@ -22,7 +23,7 @@ const ENGINE_WINDOW: i64 = 384;
 const OLD: i64 = 8192;
 /// Few patterns that settle are ever active so far from their start.
 const FAR: i64 = 512;
-/// Nor do they change on so many tiles at once, beyond those that they began on.
+/// Nor do they change on this many tiles at once, beyond those that they began on.
 const BUSY_TILES: u64 = 256;
 /// Spaceships up to the first size are looked for each time, and up to the second every fourth time.
 const SHIP_SIDES: [i64; 2] = [8, 24];
@@ -31,22 +32,22 @@ const CLEARING: i64 = 13;
 const SLACK: i64 = 3;
 /// Larger clusters of an unsettled pattern are not tried as objects.
 const MOST_DEBRIS_CELLS: u32 = 1000;
-/// In gleaning, so many clusters of at most so many cells are tried.
-const GLEANINGS: usize = 8;
-const MOST_GLEANED_CELLS: u32 = 128;
+/// In picking objects from round the edge: the clusters that may fail to be one, and the most cells in a cluster.
+const MOST_PICKS: usize = 8;
+const MOST_PICKED_CELLS: u32 = 128;
 
 /// All that a look needs.
-pub(super) struct Scene<'a> {
+pub(super) struct LookContext<'a> {
     pub field: usize,
     pub board: &'a mut Board,
     pub ships: &'a Ships,
-    pub limits: Limits,
-    pub shapes: &'a mut Shapes,
+    pub limits: SoupLimits,
+    pub shapes: &'a mut ShapeCache,
     pub control: &'a Control,
 }
 
 /// A time in which a pattern's trails are recorded.
-struct Watch {
+struct Recording {
     /// Its cells at the start, or without a window those of its last step with their trails.
     runs: Vec<Run>,
     /// The spaceships that were off the board then, if it has a sign.
@@ -60,7 +61,7 @@ struct Watch {
 }
 
 #[derive(Default)]
-pub(super) struct Trial {
+pub(super) struct RunningSoup {
     pub number: u64,
     pub generation: i64,
     first_area: Area,
@@ -72,7 +73,7 @@ pub(super) struct Trial {
     /// The hash of each small shape that was alone but did not repeat within a step, and when and where that was.
     sightings: FxHashMap<u64, (i64, Point)>,
     populations: Vec<u64>,
-    watch: Option<Watch>,
+    watch: Option<Recording>,
     /// The watches that were for ash and found none, and when the next may start.
     failures: u32,
     next_harvest: i64,
@@ -81,7 +82,7 @@ pub(super) struct Trial {
     far_examinations: u32,
 }
 
-impl Trial {
+impl RunningSoup {
     pub fn new(number: u64, first_area: Area, first_population: u64) -> Self {
         Self { number, first_area, first_population, prints: Vec::with_capacity(32), ..Self::default() }
     }
@@ -117,7 +118,7 @@ impl Trial {
         activity: Activity,
         board: &mut Board,
         ships: &mut Ships,
-        shapes: &mut Shapes,
+        shapes: &mut ShapeCache,
         control: &Control,
     ) -> Result<bool> {
         let Activity { field, changed, .. } = activity;
@@ -151,26 +152,26 @@ impl Trial {
         Ok(is_lifted)
     }
 
-    pub fn look(&mut self, mut scene: Scene<'_>) -> Result<Option<Event>> {
-        let (field, limits, idle) = (scene.field, scene.limits, scene.board.idle_rounds(scene.field) as i64);
+    pub fn look(&mut self, mut context: LookContext<'_>) -> Result<Option<Event>> {
+        let (field, limits, idle) = (context.field, context.limits, context.board.idle_rounds(context.field) as i64);
         let crowd = limits.population.max(2 * self.first_population);
-        let could_crowd = scene.board.tile_count(field) as u64 * TILE_CELLS > crowd;
+        let could_crowd = context.board.tile_count(field) as u64 * TILE_CELLS > crowd;
         if could_crowd || self.generation >= OLD || self.reach() >= FAR / 2 || !self.populations.is_empty() {
-            self.populations.push(scene.board.population(field) + scene.ships.population(field, self.generation));
+            self.populations.push(context.board.population(field) + context.ships.population(field, self.generation));
         }
         if let Some(watch) = self.watch.take_if(|watch| watch.start + watch.window == self.generation) {
-            return self.conclude(watch, &mut scene);
+            return self.conclude(watch, &mut context);
         } else if self.is_watched() {
             return Ok(None);
         }
 
         let may_harvest = self.generation >= self.next_harvest;
         if idle > 0 && may_harvest {
-            let (is_still, mut runs) = (scene.board.trace_back(field), Vec::with_capacity(128));
-            scene.board.take_trails(field, true, &mut runs);
+            let (is_still, mut runs) = (context.board.trace_back(field), Vec::with_capacity(128));
+            context.board.take_trails(field, true, &mut runs);
             if is_still {
                 let (lifespan, start) = ((self.generation - idle * ROUND).max(0), self.generation - STEP);
-                match self.ash(&clusters(&mut runs), start, STEP, &mut scene)? {
+                match self.ash(&clusters_of(&mut runs), start, STEP, &mut context)? {
                     Some(ash) => return Ok(Some(settled(ash, lifespan, limits))),
                     None => self.next_harvest = self.generation + self.generation / 4,
                 }
@@ -185,20 +186,20 @@ impl Trial {
                 return Ok(Some(Event::Dropped));
             }
             Some(Sign::Late) if limits.unsettled == Unsettled::Examine => return Ok(Some(Event::Dropped)),
-            Some(Sign::Crowded | Sign::Late) if limits.unsettled == Unsettled::Glean => {
+            Some(Sign::Crowded | Sign::Late) if limits.unsettled == Unsettled::PickObjects => {
                 // One step's trails are enough to show that most such patterns are no ash.
                 let mut runs = Vec::new();
-                scene.board.trace_back(field);
-                scene.board.take_trails(field, true, &mut runs);
-                let glance = Watch {
+                context.board.trace_back(field);
+                context.board.take_trails(field, true, &mut runs);
+                let glance = Recording {
                     runs,
-                    ships: scene.ships.of(field).cloned().collect(),
+                    ships: context.ships.of(field).cloned().collect(),
                     start: self.generation,
                     window: 0,
                     sign,
                     is_disturbed: false,
                 };
-                match self.conclude(glance, &mut scene)? {
+                match self.conclude(glance, &mut context)? {
                     None => INTERVAL,
                     event => return Ok(event),
                 }
@@ -210,13 +211,13 @@ impl Trial {
         };
         let sign = sign.filter(|sign| !matches!(sign, Sign::Steady { gain: 0, .. }));
         let mut runs = Vec::new();
-        scene.board.cells(field, &mut runs);
-        let ships = scene.ships.of(field).filter(|_| sign.is_some()).cloned().collect();
-        self.watch = Some(Watch { runs, ships, start: self.generation, window, sign, is_disturbed: false });
+        context.board.cells(field, &mut runs);
+        let ships = context.ships.of(field).filter(|_| sign.is_some()).cloned().collect();
+        self.watch = Some(Recording { runs, ships, start: self.generation, window, sign, is_disturbed: false });
         Ok(None)
     }
 
-    fn sign(&mut self, crowd: u64, limits: Limits) -> Option<Sign> {
+    fn sign(&mut self, crowd: u64, limits: SoupLimits) -> Option<Sign> {
         if self.populations.last().is_some_and(|&population| population > crowd) {
             return Some(Sign::Crowded);
         } else if self.generation as u64 >= limits.generations.min(MOST_GENERATIONS) {
@@ -236,36 +237,38 @@ impl Trial {
         })
     }
 
-    fn conclude(&mut self, watch: Watch, scene: &mut Scene<'_>) -> Result<Option<Event>> {
-        let Watch { mut runs, ships: mut debris, start, window, sign, is_disturbed } = watch;
-        scene.board.take_trails(scene.field, false, &mut runs);
+    fn conclude(&mut self, watch: Recording, context: &mut LookContext<'_>) -> Result<Option<Event>> {
+        let Recording { mut runs, ships: mut debris, start, window, sign, is_disturbed } = watch;
+        context.board.take_trails(context.field, false, &mut runs);
         // What is far out or at a limit may be disturbed in every watch. Each of its objects is one whatever has come near.
         if is_disturbed && matches!(sign, None | Some(Sign::Steady { .. })) {
             return Ok(None);
         }
-        let _memory = scene.control.reserve(4 * size_of_val(&runs[..]))?;
-        let mut clusters = clusters(&mut runs);
-        clusters.sort_by_cached_key(|runs| std::cmp::Reverse(population(runs)));
+        let _memory = context.control.reserve(4 * size_of_val(&runs[..]))?;
+        let mut clusters = clusters_of(&mut runs);
+        clusters.sort_by_cached_key(|runs| std::cmp::Reverse(population_of(runs)));
         let Some(sign) = sign else {
-            let ash = self.ash(&clusters, start, window, scene)?;
+            let ash = self.ash(&clusters, start, window, context)?;
             self.failures += 1;
             self.next_harvest = self.generation + self.generation / 4;
-            return Ok(ash.map(|ash| settled(ash, start, scene.limits)));
+            return Ok(ash.map(|ash| settled(ash, start, context.limits)));
         };
 
         let (mut active, mut failures) = (Vec::new(), 0);
-        let is_gleaning = scene.limits.unsettled == Unsettled::Glean;
+        let is_picking = context.limits.unsettled == Unsettled::PickObjects;
         let mut chaos = Area::default();
         for runs in clusters {
-            let (is_tried, period) = match is_gleaning {
+            let (is_tried, period) = match is_picking {
                 true => (
-                    population(runs) <= MOST_GLEANED_CELLS && failures < GLEANINGS && area_of(runs).beyond(chaos) > 0,
-                    scene.limits.generations.clamp(window as u64, LONGEST_WINDOW as u64) as usize,
+                    population_of(runs) <= MOST_PICKED_CELLS
+                        && failures < MOST_PICKS
+                        && area_of(runs).beyond(chaos) > 0,
+                    context.limits.generations.clamp(window as u64, LONGEST_WINDOW as u64) as usize,
                 ),
-                false => (population(runs) <= MOST_DEBRIS_CELLS, window as usize),
+                false => (population_of(runs) <= MOST_DEBRIS_CELLS, window as usize),
             };
-            scene.control.poll(None)?;
-            match if is_tried { scene.shapes.object(runs, start, period, scene.control)? } else { None } {
+            context.control.poll(None)?;
+            match if is_tried { context.shapes.object(runs, start, period, context.control)? } else { None } {
                 Some(object) => debris.push(object),
                 None => {
                     active.push(runs);
@@ -279,9 +282,9 @@ impl Trial {
         }
         let ash = Ash { generation: start, objects: debris };
         if active.is_empty() && !is_disturbed && ash.stays_apart(window as usize) {
-            return Ok(Some(settled(ash, start, scene.limits)));
+            return Ok(Some(settled(ash, start, context.limits)));
         }
-        active.retain(|_| !is_gleaning);
+        active.retain(|_| !is_picking);
         active.sort_by_cached_key(|runs| -area_of(runs).beyond(self.first_area));
         Ok(Some(Event::Unsettled(Box::new(Remains {
             sign,
@@ -294,32 +297,24 @@ impl Trial {
     }
 
     /// The ash that these clusters and the lifted spaceships are, given that all kept apart for a window from `start`.
-    fn ash(&self, clusters: &[&[Run]], start: i64, window: i64, scene: &mut Scene<'_>) -> Result<Option<Ash>> {
+    fn ash(&self, clusters: &[&[Run]], start: i64, window: i64, context: &mut LookContext<'_>) -> Result<Option<Ash>> {
         let mut objects = Vec::with_capacity(clusters.len() + 8);
         for runs in clusters {
-            let Some(object) = scene.shapes.object(runs, start, window as usize, scene.control)? else {
+            let Some(object) = context.shapes.object(runs, start, window as usize, context.control)? else {
                 return Ok(None);
             };
             objects.push(object);
         }
-        objects.extend(scene.ships.of(scene.field).cloned());
+        objects.extend(context.ships.of(context.field).cloned());
         Ok(Some(Ash { generation: start, objects }).filter(|ash| ash.stays_apart(window as usize)))
     }
 }
 
-fn settled(ash: Ash, lifespan: i64, limits: Limits) -> Event {
-    let is_late = lifespan as u64 > limits.generations && limits.unsettled != Unsettled::Glean;
+fn settled(ash: Ash, lifespan: i64, limits: SoupLimits) -> Event {
+    let is_late = lifespan as u64 > limits.generations && limits.unsettled != Unsettled::PickObjects;
     if is_late { Event::Dropped } else { Event::Settled(ash, lifespan as u64) }
 }
 
 fn is_moving(object: &Placed) -> bool {
     object.cluster.orbit.shift != Point::default()
-}
-
-fn population(runs: &[Run]) -> u32 {
-    runs.iter().map(|run| run.cells.count_ones()).sum()
-}
-
-fn area_of(runs: &[Run]) -> Area {
-    Area::of(runs.iter().flat_map(|run| [run.first, run.last].map(|x| Point::new(x.into(), run.y.into()))))
 }

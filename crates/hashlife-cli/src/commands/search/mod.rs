@@ -9,9 +9,9 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use clap::{ArgGroup, ValueHint};
-use hashlife_analysis::search::{Database, Search, Settings, SoupSymmetry, Source};
+use hashlife_analysis::search::{Database, Ledger, Plan, Search, Settings, SoupSymmetry, Soups, Source};
 use hashlife_analysis::{Control, Error};
-use hashlife_core::{BigUint, Budget, Stop, Universe};
+use hashlife_core::{BigUint, Budget, Stop};
 use hashlife_io::PatternFile;
 use hashlife_view::report::named_code;
 
@@ -22,14 +22,6 @@ use crate::process::units::seconds;
 use crate::process::{Failure, Files, Result, Role, Status, stdio};
 use hashlife_view::numbers::grouped;
 use report::{csv, describe};
-use source::Job;
-
-/// A thread with less memory than this would fail on soups that fewer threads could do.
-const LEAST_THREAD_MEMORY: u64 = 64 << 20;
-/// More would only let garbage gather.
-const MOST_THREAD_MEMORY: u64 = 256 << 20;
-/// SQLite's code and cache.
-const DATABASE_MEMORY: u64 = 4 << 20;
 
 #[derive(clap::Args)]
 #[command(group = ArgGroup::new("job").args(["soups", "db", "export", "patterns", "collide", "rules"]).required(true).multiple(true))]
@@ -123,11 +115,11 @@ pub fn execute(args: Args) -> Result<Status> {
     let budget = args.limits.budget();
     let control = args.limits.control(budget.clone());
     let others = args.merge.iter().map(|path| open(path, None, &control)).collect::<Result<Vec<_>>>()?;
-    let (mut database, job) = args.database(others.first(), &budget, &control)?;
+    let (mut database, plan) = args.plan(others.first(), &budget, &control)?;
     if let Some(wanted) = &args.export {
         return export(&args, &database, wanted).map(|()| Status::Done);
     }
-    let stop = search(&args, &mut database, &others, job, control)?;
+    let stop = search(&args, &mut database, &others, plan, control)?;
 
     let report = database.report().map_err(failure)?;
     match &args.csv {
@@ -154,6 +146,7 @@ fn failure(error: Error) -> Failure {
         Error::Explosive { .. } => {
             Failure::new(format_args!("{error}; --max-gens and --max-population set the budget"))
         }
+        Error::NoSeed => Failure::usage("a search of random soups needs both --seed and --soups"),
         Error::Stopped(stop) => {
             Failure { status: stop.into(), message: format!("{error}, while the database was locked") }
         }
@@ -163,54 +156,39 @@ fn failure(error: Error) -> Failure {
 
 impl Args {
     /// What the flags leave open is as the database has it, or else the first that is merged into it.
-    fn database(
-        &self,
-        merged: Option<&Database>,
-        budget: &Budget,
-        control: &Control,
-    ) -> Result<(Database, Option<Job>)> {
-        let is_new =
-            |path: &Path| !path.metadata().is_ok_and(|file| file.len() > 0) && (self.has_job() || merged.is_some());
-        let existing =
-            self.db.as_deref().filter(|path| !is_new(path)).map(|path| open(path, None, control)).transpose()?;
-        let (mut settings, job) = self.source(existing.as_ref().or(merged).map(Database::settings), budget)?;
-        settings.symmetry = self.symmetry.unwrap_or(settings.symmetry);
-        settings.size = self.size.unwrap_or(settings.size);
-        settings.percentage = self.percentage.unwrap_or(settings.percentage);
-        settings.max_generations = self.max_gens.unwrap_or(settings.max_generations);
-        settings.max_population = self.max_population.unwrap_or(settings.max_population);
+    fn plan(&self, merged: Option<&Database>, budget: &Budget, control: &Control) -> Result<(Database, Plan)> {
+        let adds_soups = self.soups.is_some()
+            || self.patterns.is_some()
+            || !self.collide.is_empty()
+            || self.rules.is_some()
+            || merged.is_some();
+        let existing = self.db.as_deref().filter(|path| Database::exists(path) || !adds_soups);
+        let existing = existing.map(|path| open(path, None, control)).transpose()?;
+        let known = existing.as_ref().or(merged).map(Database::settings);
+        let plan = self.request(known, budget)?.plan(known).map_err(failure)?;
         let database = match &self.db {
-            Some(path) => open(path, Some(&settings), control)?,
-            None => Database::in_memory(&settings)?,
+            Some(path) => open(path, Some(&plan.settings), control)?,
+            None => Database::in_memory(&plan.settings)?,
         };
-
-        Ok((database, job))
+        Ok((database, plan))
     }
 }
 
-fn search(
-    args: &Args,
-    database: &mut Database,
-    others: &[Database],
-    job: Option<Job>,
-    control: Control,
-) -> Result<Stop> {
+fn search(args: &Args, database: &mut Database, others: &[Database], plan: Plan, control: Control) -> Result<Stop> {
     let (resources, rule) = (&args.input.resources, database.settings().rule.clone());
-    // A stream of patterns has the last quarter.
-    let memory = resources.engine_memory()? / 4 * if database.settings().source.is_supplied() { 3 } else { 4 };
-    let memory = memory - DATABASE_MEMORY.min(memory / 4);
-    let threads = resources.threads().min((memory / LEAST_THREAD_MEMORY).max(1) as usize);
-    let share = memory / threads as u64;
-    let share = if resources.memory.is_some() { share } else { share.min(MOST_THREAD_MEMORY) };
-    let universe = || {
-        let builder = Universe::builder(rule.clone()).memory_limit(share);
-        resources.kernel.into_iter().fold(builder, |builder, kernel| builder.instruction_set(kernel)).build()
-    };
-
-    let goal = match &job {
-        Some(Job::Numbers { seed, soups }) => {
-            Some(database.missing(seed, 0..*soups).map_err(failure)?.iter().map(|range| range.end - range.start).sum())
-        }
+    let memory = resources.engine_memory()?;
+    let search = Search::new().threads(resources.threads()).control(control.clone());
+    let search = resources.memory.iter().fold(search, |search, _| search.memory(memory));
+    let search = resources.kernel.into_iter().fold(search, Search::instruction_set);
+    let goal = match &plan.soups {
+        Soups::Numbered(soups) if !soups.is_empty() => Some(
+            database
+                .gaps(&plan.seed, soups.clone(), &control)
+                .map_err(failure)?
+                .iter()
+                .map(|gap| gap.end - gap.start)
+                .sum(),
+        ),
         _ => args.soups,
     };
     let (bar, began, done) = (Bar::new(BigUint::ZERO, goal.map(Into::into)), Instant::now(), Cell::new(0));
@@ -221,7 +199,7 @@ fn search(
         "rules" => "patterns",
         noun => noun,
     };
-    let mut search = Search::new().threads(threads).universes(universe).control(control).on_commit(|tally, commit| {
+    let mut search = search.on_commit(|tally, commit| {
         done.set(done.get() + tally.soups().end - tally.soups().start);
         bar.counted(done.get(), format_args!("{}{of_goal} {noun}, {} a second", grouped(&done.get()), rate()));
         // Nearly all that is new is another still life.
@@ -235,11 +213,9 @@ fn search(
     for other in others {
         outcome = outcome.and_then(|stop| if stop == Stop::Done { search.merge(database, other) } else { Ok(stop) });
     }
-    outcome = match (job, outcome) {
-        (Some(Job::Numbers { seed, soups }), Ok(Stop::Done)) => search.run(database, &seed, 0..soups),
-        (Some(Job::Supplied { seed, patterns }), Ok(Stop::Done)) => search.run_supplied(database, &seed, patterns),
-        (_, outcome) => outcome,
-    };
+    if let Ok(Stop::Done) = outcome {
+        outcome = search.run_plan(database, plan);
+    }
     bar.clear();
     if done.get() > 0 && !args.json {
         stdio::note(format_args!(

@@ -45,7 +45,7 @@ pub fn describe(report: &Report, stop: Stop) -> String {
     if let (Some(spaceships), Some(oscillators)) = (&report.spaceships, &report.oscillators) {
         return text + &motions("spaceships", spaceships) + &motions("oscillators", oscillators);
     }
-    let widest = |width: &dyn Fn(&hashlife_analysis::search::Object) -> usize| {
+    let widest = |width: &dyn Fn(&hashlife_analysis::search::Found) -> usize| {
         report.objects.iter().map(width).max().unwrap_or(0)
     };
     let counts = widest(&|object| grouped(&object.count).len()).max("count".len());

@@ -9,7 +9,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
 
 use hashlife_analysis::Error;
-use hashlife_analysis::search::{Collisions, RuleSpace, Settings, Source, Supplied};
+use hashlife_analysis::search::{Input, Request, RuleSpace, Settings, Supplied};
 use hashlife_core::{Budget, Pattern, Rule, Stop};
 use hashlife_io::{Batch, BatchEntry, Format, Reader, Writer};
 
@@ -23,56 +23,21 @@ const POLL: Duration = Duration::from_millis(50);
 /// A search of rules refuses more.
 const MOST_PATTERNS: usize = 1 << 12;
 
-pub enum Job {
-    Numbers { seed: String, soups: u64 },
-    Supplied { seed: String, patterns: Patterns },
-}
-
-type Patterns = Box<dyn Iterator<Item = Result<Supplied, Error>> + Send>;
 type Entries = Receiver<Result<BatchEntry, Error>>;
 
 impl Args {
-    pub(super) fn has_job(&self) -> bool {
-        self.soups.is_some() || self.patterns.is_some() || !self.collide.is_empty() || self.rules.is_some()
-    }
-
-    /// The rule and the source, which are as a database has them unless a flag says otherwise, and the soups to run.
-    pub(super) fn source(&self, known: Option<&Settings>, budget: &Budget) -> Result<(Settings, Option<Job>)> {
-        let mut settings = known.cloned().unwrap_or_default();
-        let rule = self.input.rule()?.or(known.map(|known| known.rule.clone()));
-        settings.rule = rule.clone().unwrap_or_default();
-        let supplied = |seed: String, patterns: Patterns| {
-            let most = self.soups.map_or(usize::MAX, |soups| soups.try_into().unwrap_or(usize::MAX));
-            Some(Job::Supplied { seed: self.seed.clone().unwrap_or(seed), patterns: Box::new(patterns.take(most)) })
+    /// The flags with their files read, in the rule of a database if one is `known`.
+    pub(super) fn request(&self, known: Option<&Settings>, budget: &Budget) -> Result<Request> {
+        let rule = self.input.rule()?;
+        let input = match (&self.rules, &self.patterns) {
+            (Some(range), _) => Some(Input::Rules(self.rule_space(range, budget)?)),
+            (_, Some(input)) => Some(self.read_input(input, budget)?),
+            _ if self.collide.is_empty() => None,
+            _ => Some(Input::Collisions(self.ingredients(known.map(|known| &known.rule))?, self.delay)),
         };
-        if let Some(range) = &self.rules {
-            let space = self.rule_space(range, budget)?;
-            settings = known.cloned().unwrap_or_else(|| Settings::for_rules(space.clone()));
-            (settings.rule, settings.source) = (space.min().clone(), Source::Rules(space));
-        } else if let Some(input) = &self.patterns {
-            let (own_rule, first, rest) = self.read_input(input, budget)?;
-            (settings.rule, settings.source) = (rule.or(own_rule).unwrap_or_default(), Source::Patterns);
-            let seed = first.as_ref().map(Supplied::seed).unwrap_or_default();
-            return Ok((settings, supplied(seed, Box::new(first.map(Ok).into_iter().chain(rest)))));
-        } else if !self.collide.is_empty() {
-            let delay = if let Source::Collisions { delay } = settings.source { delay } else { Source::DELAY };
-            let (delay, ingredients) = (self.delay.unwrap_or(delay), self.ingredients(rule.as_ref())?);
-            (settings.rule, settings.source) = (ingredients[0].universe().rule().clone(), Source::Collisions { delay });
-            let collisions = Collisions::new(&ingredients, delay)?;
-            return Ok((settings, supplied(collisions.seed().to_owned(), Box::new(collisions))));
-        }
-        let job = match (&mut settings.source, self.seed.clone(), self.soups) {
-            (Source::Rules(space), seed, soups) if self.has_job() => {
-                Some(Job::Numbers { seed: seed.unwrap_or("rules_".into()), soups: space.soups_in(soups)? })
-            }
-            (_, None, None) => None,
-            (source, Some(seed), Some(soups)) => {
-                *source = Source::Soups;
-                Some(Job::Numbers { seed, soups })
-            }
-            _ => return Err(Failure::usage("a search of random soups needs both --seed and --soups")),
-        };
-        Ok((settings, job))
+        let Self { symmetry, size, percentage, max_gens: max_generations, max_population, .. } = *self;
+        let (seed, soups) = (self.seed.clone(), self.soups.map(|soups| 0..soups));
+        Ok(Request { seed, soups, input, rule, symmetry, size, percentage, max_generations, max_population })
     }
 
     /// The reader of the patterns that say what is to be searched.
@@ -80,7 +45,7 @@ impl Args {
         Ok(self.input.reader_among(4)?.threads(1))
     }
 
-    /// The patterns of --collide, in `rule` or else in that of the first.
+    /// The patterns of --collide, in the rule of --rule, or else `rule`, or else that of the first.
     fn ingredients(&self, rule: Option<&Rule>) -> Result<Vec<Pattern>> {
         let (mut reader, mut ingredients) = (self.reader()?, Vec::new());
         if let Some(rule) = rule.filter(|_| self.input.rule.is_none()) {
@@ -109,8 +74,8 @@ impl Args {
         Ok(space.patterns(&patterns)?)
     }
 
-    /// The rule of the first pattern of --input, that pattern, and the others.
-    fn read_input(&self, input: &OsStr, budget: &Budget) -> Result<(Option<Rule>, Option<Supplied>, Patterns)> {
+    /// The patterns of --input, with the rule of the first.
+    fn read_input(&self, input: &OsStr, budget: &Budget) -> Result<Input> {
         let folder = Path::new(input).parent().filter(|folder| folder.is_dir());
         let reader = Arc::new(folder.into_iter().fold(self.reader()?, Reader::rule_dir));
         let entries = self.entries(input)?;
@@ -125,11 +90,8 @@ impl Args {
                 (Some(rule), Some(Supplied::from_entry(entry, &reader)))
             }
         };
-        Ok((
-            rule,
-            first,
-            Box::new(entries.into_iter().flatten().map(move |entry| Ok(Supplied::from_entry(entry?, &reader)))),
-        ))
+        let rest = entries.into_iter().flatten().map(move |entry| Ok(Supplied::from_entry(entry?, &reader)));
+        Ok(Input::Patterns(Box::new(first.map(Ok).into_iter().chain(rest)), rule))
     }
 
     /// The entries of a stream of patterns, from a thread that may wait for them for ever. `None` for one pattern of

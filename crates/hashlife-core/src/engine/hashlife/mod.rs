@@ -4,6 +4,12 @@
 //! end: it starts on the calling thread, and moves to all threads, in `parallel`, once the step has proved large and wide.
 //! `ramp` cuts a run into steps.
 
+/// What a mailbox is built from. The model-checking tests put their own in its place.
+mod sync {
+    pub(super) use std::hint::spin_loop;
+    pub(super) use std::sync::Mutex;
+    pub(super) use std::sync::atomic::{AtomicU32, Ordering};
+}
 mod task;
 
 mod frame;
@@ -17,13 +23,6 @@ mod recursion;
 mod evaluation;
 mod ramp;
 pub(crate) mod torus;
-
-/// What a mailbox is built from. The model-checking tests put their own in its place.
-mod sync {
-    pub(super) use std::hint::spin_loop;
-    pub(super) use std::sync::Mutex;
-    pub(super) use std::sync::atomic::{AtomicU32, Ordering};
-}
 
 use num_bigint::BigUint;
 

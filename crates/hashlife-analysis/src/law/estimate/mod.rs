@@ -1,0 +1,139 @@
+//! The class of growth of a population that has no exact law.
+//!
+//! `series` picks the samples that count, and `classes` compares the curves of `curve` through them.
+
+mod curve;
+
+mod classes;
+
+mod series;
+
+use hashlife_core::BigUint;
+use serde::Serialize;
+use serde_with::serde_as;
+
+use super::sample::Sample;
+use crate::json::Decimal;
+use classes::{FEWEST_POINTS, LISTED, judge};
+use curve::Curve;
+pub(crate) use series::{Count, dips, heights, is_toothed, ln};
+use series::{exp, later_half, since};
+
+const SAWTOOTH: &str = "sawtooth";
+
+/// How a population grows over a range of generations. Unlike a law, it is not exact,
+/// and says nothing of later generations.
+#[serde_as]
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Estimate {
+    /// The power of t in the first candidate: 0 for `log t`, 1 for `t log t`. For a sawtooth, that of its peaks.
+    pub exponent: f64,
+    /// The class of growth, such as `t log t`, `t^1.58` or `sawtooth`, if the data rule out all others.
+    pub model: Option<String>,
+    /// The classes that the data allow, best first.
+    pub candidates: Vec<String>,
+    /// How many times as long each tooth of a sawtooth is as the one before, if that is steady.
+    pub factor: Option<f64>,
+    /// The first candidate's curve, such as `7.213·ln t + 302.1`. A sawtooth has none.
+    pub formula: Option<String>,
+    /// The root-mean-square relative error of the best curve.
+    pub error: f64,
+    /// The first generation that was fitted.
+    #[serde_as(as = "Decimal")]
+    pub from: BigUint,
+    /// The last.
+    #[serde_as(as = "Decimal")]
+    pub to: BigUint,
+    /// The period whose multiples were sampled, if the pattern was sampled in phase. The curve is for that phase.
+    #[serde_as(as = "Option<Decimal>")]
+    pub period: Option<u64>,
+    #[serde(skip)]
+    curve: Option<Curve>,
+}
+
+impl Estimate {
+    /// Fits the later half of the samples on a logarithmic scale. `None` if there are too few, or the last is empty.
+    ///
+    /// It cannot see between the samples, so it may suspect a sawtooth but never names one. [`Growth::estimate`](crate::Growth::estimate) can.
+    pub fn fit(samples: &[Sample]) -> Option<Self> {
+        Self::fit_points(samples.iter().map(|sample| (&sample.generation, &sample.population)))
+    }
+
+    pub(crate) fn fit_points<'a>(counts: impl Iterator<Item = Count<'a>>) -> Option<Self> {
+        Self::judge(&Vec::from_iter(counts), Troughs::Unknown)
+    }
+
+    /// The mean of samples of a population that is proved to be periodic.
+    pub(crate) fn constant(samples: &[Sample]) -> Option<Self> {
+        let counts = Vec::from_iter(samples.iter().map(|sample| (&sample.generation, &sample.population)));
+        let (estimate, (name, terms)) = (Self::judge(&counts, Troughs::Rising)?, LISTED[0]);
+        let later = later_half(&counts[counts.partition_point(|count| count.0.bits() < 2)..]);
+        let curve = Curve::supported(terms, &later)?;
+        Some(Self {
+            exponent: 0.0,
+            model: Some(name.into()),
+            candidates: vec![name.into()],
+            formula: Some(curve.to_string()),
+            error: curve.relative_error(&later),
+            curve: Some(curve),
+            ..estimate
+        })
+    }
+
+    /// The value of [`Self::formula`], to the nearest cell, where it is positive.
+    pub fn population(&self, generation: &BigUint) -> Option<BigUint> {
+        exp(self.curve.as_ref().filter(|_| generation.bits() > 1)?.ln_at(ln(generation))?)
+    }
+
+    pub(crate) fn judge(counts: &[Count<'_>], troughs: Troughs) -> Option<Self> {
+        let counts = &counts[counts.partition_point(|count| count.0.bits() < 2)..];
+        let (last, later) = (counts.last()?, later_half(counts));
+        if later.len() < FEWEST_POINTS || since(counts, 0.9).iter().all(|count| *count.1 == BigUint::ZERO) {
+            return None;
+        }
+        let earlier = later_half(&counts[..=counts.len() - since(counts, 0.8).len()]);
+        let (classes, is_sure) = judge(&later, &earlier);
+        let best = classes.first()?;
+        let curve = best.curve(&later)?;
+        let mut estimate = Self {
+            exponent: best.power(),
+            model: is_sure.then(|| best.name.clone()),
+            candidates: classes.iter().map(|class| class.name.clone()).collect(),
+            factor: None,
+            formula: Some(curve.to_string()),
+            error: curve.relative_error(&later),
+            from: since(counts, 0.5)[0].0.clone(),
+            to: last.0.clone(),
+            period: None,
+            curve: Some(curve),
+        };
+        match troughs {
+            Troughs::Level { power, factor } => {
+                (estimate.model, estimate.candidates) = (Some(SAWTOOTH.into()), vec![SAWTOOTH.into()]);
+                (estimate.factor, estimate.formula, estimate.curve) = (factor, None, None);
+                estimate.exponent = (power * 100.0).round() / 100.0;
+            }
+            Troughs::Unknown if is_toothed(counts) => {
+                estimate.model = None;
+                estimate.candidates.insert(1, SAWTOOTH.into());
+            }
+            _ => {}
+        }
+        Some(estimate)
+    }
+}
+
+/// What the bottoms of the dips say.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Troughs {
+    /// They stay level, under peaks that go with a power of t. Each tooth may be a factor longer than the last.
+    Level {
+        power: f64,
+        factor: Option<f64>,
+    },
+    /// They grow as the peaks do.
+    Rising,
+    Unknown,
+}

@@ -1,0 +1,209 @@
+//! Takes the census of a range of soups on one thread.
+
+use std::collections::VecDeque;
+use std::fmt;
+use std::ops::Range;
+use std::sync::Arc;
+
+use hashlife_core::{InstructionSet, Rule, Stop, TileStepper, Universe};
+
+use super::backend::{Backend, Share};
+use super::counter::{Counter, SoupOutcome};
+use crate::search::settle::{Event, GrowthCodes, GrowthNamer, Settler, ShapeCache, Sign, SoupLimits, Tools, Unsettled};
+use crate::search::source::{Settings, Source, Supplied};
+use crate::search::tally::Tally;
+use crate::step::Control;
+use crate::{Error, Result};
+
+/// The memory of a searcher, unless it is given another limit. More would only let garbage gather.
+pub(crate) const DEFAULT_MEMORY: u64 = 256 << 20;
+
+/// The soups that must explode, before any other comes, for the rule to be called explosive: on the board, and by the slower analysis.
+const ALL_EXPLODE: [u64; 2] = [100, 16];
+/// Soups are counted in order, so some wait for a slower one. This bounds the cells that they started with.
+const MOST_WAITING_CELLS: u64 = 1 << 19;
+
+/// Runs soups to their ash. It gets faster as it learns the rule's objects, so keep one for a whole search.
+///
+/// ```
+/// use hashlife_analysis::Control;
+/// use hashlife_analysis::search::{Searcher, Settings};
+///
+/// let tally = Searcher::new(&Settings::default())?.search("example", 0..100, &Control::new())?;
+/// assert!(tally.census().get("xs4_33") > 400);
+/// # Ok::<(), hashlife_analysis::Error>(())
+/// ```
+pub struct Searcher {
+    settings: Settings,
+    instruction_set: InstructionSet,
+    tools: Tools,
+    /// The board for the soups, if the rule can have one.
+    settler: Option<Settler>,
+    namer: GrowthNamer,
+    soups: u64,
+    undecided: u64,
+}
+
+impl Searcher {
+    /// One that may use 256 MiB for soups that are slow to settle.
+    pub fn new(settings: &Settings) -> Result<Self> {
+        Self::in_universe(settings, Universe::builder(settings.rule.clone()).memory_limit(DEFAULT_MEMORY).build()?)
+    }
+
+    /// One with the memory limit and instruction set of a universe, which must have the settings' rule.
+    pub fn in_universe(settings: &Settings, universe: Universe) -> Result<Self> {
+        settings.validate()?;
+        let (rule, instruction_set) = (universe.rule(), universe.stats().instruction_set);
+        if *rule != settings.rule {
+            return Err(Error::Invalid(format!("the search is in {}, the universe in {rule}", settings.rule)));
+        }
+        settings.check_current()?;
+        let stepper = TileStepper::new(rule, instruction_set).filter(|_| !rule.grid().is_bounded()).map(Arc::new);
+        let board = |generations, unsettled| {
+            let limits = SoupLimits { generations, population: settings.max_population, unsettled };
+            stepper
+                .clone()
+                .map(|stepper| Result::<_>::Ok(Settler::new(stepper, limits, universe.reserve(0)?)))
+                .transpose()
+        };
+        let (settler, spare) =
+            (board(settings.max_generations, Unsettled::Examine)?, board(u64::MAX, Unsettled::Ignore)?);
+        let tools = Tools::new(universe, spare)?;
+        let (settings, namer) = (settings.clone(), GrowthNamer::new(settings.max_population));
+        Ok(Self { settings, instruction_set, tools, settler, namer, soups: 0, undecided: 0 })
+    }
+
+    /// The tally of the soups whose ids are `seed` followed by these numbers. It is the same from every searcher.
+    ///
+    /// If `control` stops it, the tally covers the first part of the range. It is [`Error::Explosive`] if none of
+    /// this searcher's first hundred random soups settles.
+    pub fn search(&mut self, seed: &str, soups: Range<u64>, control: &Control) -> Result<Tally> {
+        let (tally, outcome) = self.tally(Share { seed, soups: &soups, patterns: &[], floor: 0 }, control);
+        outcome.map(|()| tally)
+    }
+
+    /// The same for a source that is supplied. The patterns are numbered from `first`.
+    pub fn search_supplied(
+        &mut self,
+        seed: &str,
+        first: u64,
+        patterns: &[Supplied],
+        control: &Control,
+    ) -> Result<Tally> {
+        let soups = &(first..first + patterns.len() as u64);
+        let (tally, outcome) = self.tally(Share { seed, soups, patterns, floor: 0 }, control);
+        outcome.map(|()| tally)
+    }
+
+    fn change_rule(&mut self, rule: &Rule) -> Result<()> {
+        let stepper = TileStepper::new(rule, self.instruction_set).expect("a range has two-state rules");
+        let Settings { max_generations: generations, max_population: population, .. } = self.settings;
+        let limits = SoupLimits { generations, population, unsettled: Unsettled::PickObjects };
+        self.settler = Some(Settler::new(Arc::new(stepper), limits, self.tools.universe.reserve(0)?));
+        self.tools.shapes = ShapeCache::of_rule(rule);
+        Ok(())
+    }
+
+    /// Counts the soups up to `end`.
+    fn count(&mut self, mut end: u64, count: &mut Counter<'_>, control: &Control) -> Result<()> {
+        let (mut waiting, mut failure) = (VecDeque::new(), Ok(()));
+        let most_waiting = (MOST_WAITING_CELLS / u64::from(self.settings.size).pow(2).max(256)).max(1) as usize;
+        while count.next() < end {
+            control.poll(None)?;
+            let first = count.next();
+            match &mut self.settler {
+                None => waiting.push_back(Some(SoupOutcome::Unknown)),
+                Some(settler) => {
+                    while first + (waiting.len() as u64) < end && waiting.len() < most_waiting && settler.has_room() {
+                        let soup = first + waiting.len() as u64;
+                        match settler.add(soup, |draw| count.draw(soup, &self.tools.universe, draw)) {
+                            Ok(()) => waiting.push_back(None),
+                            // The soups before it are still worth finishing.
+                            Err(error) => {
+                                settler.remove(|number| number == soup);
+                                (end, failure) = (soup, Err(error));
+                            }
+                        }
+                    }
+                    for (soup, event) in settler.advance(&mut self.tools.shapes, control)? {
+                        waiting[(soup - first) as usize] = self.outcome(soup, event, control)?;
+                    }
+                }
+            }
+            self.tools.tidy();
+            self.settler.iter_mut().filter(|settler| settler.is_empty()).for_each(Settler::clear);
+            while let Some(outcome) = waiting.front_mut().and_then(Option::take) {
+                waiting.pop_front();
+                self.undecided += u64::from(!count.add(outcome, &mut self.tools, control)?);
+                self.soups += 1;
+                let (undecided, soups) = (self.undecided, self.soups);
+                let is_enough = soups >= ALL_EXPLODE[usize::from(self.settler.is_none())];
+                if undecided == soups && is_enough && self.settings.source == Source::Soups {
+                    return Err(Error::Explosive { rule: self.settings.rule.to_string(), undecided, soups });
+                }
+            }
+        }
+        failure
+    }
+
+    /// What an event makes of a soup, unless it goes on.
+    fn outcome(&mut self, soup: u64, event: Event, control: &Control) -> Result<Option<SoupOutcome>> {
+        let remains = match event {
+            Event::Settled(ash, bound) => return Ok(Some(SoupOutcome::Ash(ash, bound))),
+            Event::Dropped => return Ok(Some(SoupOutcome::Unknown)),
+            Event::Unsettled(remains) => remains,
+        };
+
+        let codes = match (&self.settings.source, &self.tools.spare) {
+            (Source::Rules(_), _) | (_, None) => {
+                let code = if remains.sign == Sign::Crowded { "zz_EXPLOSIVE" } else { "PATHOLOGICAL" };
+                Some(GrowthCodes { codes: vec![code.to_owned()], may_have_law: false })
+            }
+            _ => self.namer.codes(&remains, &mut self.tools, control)?,
+        };
+        let Some(GrowthCodes { codes, may_have_law }) = codes else { return Ok(None) };
+        self.settler.iter_mut().for_each(|settler| settler.remove(|number| number == soup));
+        // To analyse what explodes is dear, so a random soup is spared that. A supplied one gets what `analyze` says of it.
+        let may_have_law =
+            may_have_law || self.settings.source.is_supplied() && codes.iter().any(|code| code.starts_with("zz_"));
+        Ok(Some(SoupOutcome::Unsettled { codes, may_have_law, debris: remains.debris }))
+    }
+}
+
+impl Backend for Searcher {
+    fn tally(&mut self, share: Share<'_>, control: &Control) -> (Tally, Result<()>) {
+        let control = &control.within(&self.tools.universe);
+        let mut count = Counter::new(&self.settings, share);
+        let is_supplied = self.settings.source.is_supplied();
+        let outcome = match self.settings.source.clone() {
+            source if is_supplied == share.patterns.is_empty() && !share.soups.is_empty() => {
+                let needs = if is_supplied { "must be given them" } else { "cannot be given patterns" };
+                Err(Error::Invalid(format!("a search of {} {needs}", source.name())))
+            }
+            Source::Rules(space) => (|| {
+                while let Some(first) = Some(count.next()).filter(|&first| first < share.soups.end) {
+                    self.change_rule(&space.rule(share.seed, first))?;
+                    let end = (first / space.soups_per_rule() + 1).saturating_mul(space.soups_per_rule());
+                    self.count(end.min(share.soups.end), &mut count, control)?;
+                }
+                Ok(())
+            })(),
+            _ => self.count(share.soups.end, &mut count, control),
+        };
+        self.settler.iter_mut().for_each(Settler::clear);
+        let id = format!("{}{}", share.seed, count.next());
+        let (tally, finish) = count.finish(&mut self.tools, control);
+        let outcome = outcome.and(finish).or_else(|error| match error.stop() {
+            Some(Stop::MemoryLimit) => Err(Error::SoupTooLarge { id }),
+            Some(_) => Ok(()),
+            None => Err(error),
+        });
+        (tally, outcome)
+    }
+}
+
+impl fmt::Debug for Searcher {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Searcher").field("settings", &self.settings).field("soups", &self.soups).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,165 @@
+//! Names what grows in a soup that will not settle.
+
+use ahash::AHashMap;
+use hashlife_core::{BigUint, Stop};
+
+use super::tools::Tools;
+use super::{Event, INTERVAL, Remains, Sign, steady_gain};
+use crate::cells::Cells;
+use crate::object::exponent_code;
+use crate::query::{Analysis, Analyzer, Kind};
+use crate::step::Control;
+use crate::{Error, Result};
+
+/// Steady growth is checked this many of its periods ahead.
+const CHECKED_PERIODS: u64 = 1 << 20;
+const MOST_ENGINES: usize = 16;
+const ENGINE_GENERATIONS: u64 = 1 << 16;
+/// `(cells, generations)`: a cluster grows if, on its own, it is active `cells` away within `generations`.
+const ESCAPE: (i64, i64) = (1024, 1 << 15);
+/// A soup that is active far and wide explodes if this share of the population that it may have is active.
+const EXPLODING_SHARE: u64 = 10;
+const CAPACITY: usize = 1 << 16;
+
+/// What the clusters that have been run alone did.
+pub(crate) struct GrowthNamer {
+    max_population: u64,
+    codes: AHashMap<Cells, Option<&'static str>>,
+    cells: usize,
+}
+
+/// What a soup that does not settle counts as.
+pub(crate) struct GrowthCodes {
+    pub codes: Vec<String>,
+    /// Whether they are a measured class, and nothing has been tried that could find a law in its place.
+    pub may_have_law: bool,
+}
+
+impl GrowthNamer {
+    pub fn new(max_population: u64) -> Self {
+        Self { max_population, codes: AHashMap::new(), cells: 0 }
+    }
+
+    /// The code of each thing that grows, or `None` if the soup must go on.
+    pub fn codes(&mut self, remains: &Remains, tools: &mut Tools, control: &Control) -> Result<Option<GrowthCodes>> {
+        let active: u64 = remains.active.iter().map(|cells| cells.len() as u64).sum();
+        let explodes = active > (self.max_population / EXPLODING_SHARE).max(2 * remains.first_population);
+        let code = match (remains.sign, remains.active.first()) {
+            (Sign::Steady { period, gain }, _) => {
+                return Ok(engines(remains, period, gain, tools, control)?
+                    .map(|codes| GrowthCodes { codes, may_have_law: false }));
+            }
+            (Sign::Far, Some(leader)) if !explodes => self.alone(leader.normalized(), tools, control)?,
+            (Sign::Far, None) => None,
+            _ => {
+                let code = explosion(remains);
+                return Ok(Some(GrowthCodes { codes: vec![code.to_owned()], may_have_law: code == "zz_LINEAR" }));
+            }
+        };
+        Ok(code.map(|code| GrowthCodes { codes: vec![code.to_owned()], may_have_law: false }))
+    }
+
+    /// The class of a cluster that runs off on its own, growing by no simple law.
+    fn alone(&mut self, cluster: Cells, tools: &mut Tools, control: &Control) -> Result<Option<&'static str>> {
+        if let Some(&code) = self.codes.get(&cluster) {
+            return Ok(code);
+        }
+        let Tools { universe, shapes, spare: Some(spare), .. } = tools else { unreachable!("it has a board") };
+        let (mut populations, mut code) = (Vec::new(), None);
+        spare.start(&cluster)?;
+        for _ in 0..ESCAPE.1 / INTERVAL {
+            if let Some((_, event)) = spare.advance(shapes, control)?.pop() {
+                code = matches!(event, Event::Dropped).then_some("zz_EXPLOSIVE");
+                break;
+            }
+            let (population, reach) = spare.size();
+            populations.push(population);
+            // What explodes is soon seen to in the soup itself.
+            if population > self.max_population / EXPLODING_SHARE {
+                break;
+            }
+            if reach >= ESCAPE.0 {
+                // Sums over time smooth out a replicator's ups and downs.
+                let sum = |looks: usize| populations[..looks].iter().sum::<u64>() as f64;
+                let quarter = populations.len() / 4;
+                let exponent = (sum(4 * quarter) / sum(quarter)).log2() / 2.0 - 1.0;
+                // A puffer with a long period, or with smoke that is slow to clear, has not shown its law yet.
+                let analyzer = Analyzer::new()
+                    .max_generations(ENGINE_GENERATIONS)
+                    .max_population(self.max_population)
+                    .control(control.clone());
+                let mut is_linear = || {
+                    let analysis = finished(analyzer.analyze_with(&cluster.to_pattern(universe)?, shapes.catalog()?)?)?;
+                    Result::<_>::Ok(
+                        analysis.kind != Kind::Unknown
+                            && !census_codes(&analysis).iter().any(|code| code == "zz_QUADRATIC"),
+                    )
+                };
+                code = (steady_gain(&populations).is_none() && !is_linear()?).then(|| class(exponent));
+                break;
+            }
+        }
+        self.cells += cluster.len();
+        if self.cells > CAPACITY {
+            *self = Self::new(self.max_population);
+        }
+        self.codes.insert(cluster, code);
+        Ok(code)
+    }
+}
+
+fn class(exponent: f64) -> &'static str {
+    exponent_code(exponent.max(0.1))
+}
+
+/// The class of a soup that has outgrown its budget, by its population now and at least a third earlier.
+fn explosion(remains: &Remains) -> &'static str {
+    let (now, looks) = (remains.generation / INTERVAL, remains.populations.len() as i64);
+    let then = (now + 1 - looks).max(now / 2).max(1);
+    if 3 * then > 2 * now || now < 4 {
+        return "zz_EXPLOSIVE";
+    }
+    let population = |look: i64| remains.populations[(looks - 1 - (now - look)) as usize] as f64;
+    class((population(now) / population(then)).log(now as f64 / then as f64))
+}
+
+/// The codes of the engines of a soup that gains cells steadily, if it still does so a million periods later.
+fn engines(
+    remains: &Remains,
+    period: u64,
+    gain: u64,
+    tools: &mut Tools,
+    control: &Control,
+) -> Result<Option<Vec<String>>> {
+    let Tools { universe, shapes, .. } = tools;
+    let debris = remains.debris.iter().flat_map(|object| object.cells_at(remains.generation));
+    let whole: Cells = remains.active.iter().flat_map(Cells::iter).chain(debris).collect();
+    let later = control.memoized().advance(&whole.to_pattern(universe)?, period * CHECKED_PERIODS)?;
+    if later.population() != BigUint::from(gain) * CHECKED_PERIODS + whole.len() {
+        return Ok(None);
+    }
+    let analyzer = Analyzer::new().max_generations(ENGINE_GENERATIONS).control(control.clone());
+    let mut codes_of = |cells: &Cells| {
+        let analysis = finished(analyzer.analyze_with(&cells.to_pattern(universe)?, shapes.catalog()?)?)?;
+        Result::<_>::Ok((analysis.kind == Kind::Grows).then(|| census_codes(&analysis)))
+    };
+    let mut all = Vec::new();
+    for engine in &remains.active {
+        // An engine that was cut from something it needs becomes something else.
+        match if remains.active.len() <= MOST_ENGINES { codes_of(engine)? } else { None } {
+            Some(codes) => all.extend(codes),
+            None => return codes_of(&whole),
+        }
+    }
+    Ok(Some(all))
+}
+
+pub(crate) fn finished(analysis: Analysis) -> Result<Analysis> {
+    if analysis.stop == Stop::Done { Ok(analysis) } else { Err(Error::Stopped(analysis.stop)) }
+}
+
+/// The code of each object in an analysis's census.
+pub(crate) fn census_codes(analysis: &Analysis) -> Vec<String> {
+    let counts = analysis.census.iter().flat_map(|census| census.iter());
+    counts.flat_map(|(code, count)| std::iter::repeat_n(code.to_owned(), count as usize)).collect()
+}

@@ -1,0 +1,96 @@
+//! Turns what is on a board into the catalog's objects, without listing the cells of any that it has met.
+
+use std::sync::Arc;
+
+use ahash::AHashMap;
+use hashlife_core::{Rule, Universe};
+
+use crate::Result;
+use crate::cells::{Cells, Point, Run, cells_of};
+use crate::object::{Catalog, Cluster, Placed};
+use crate::step::Control;
+
+/// The shapes at which the cache starts afresh, and the most runs in one.
+const CAPACITY: usize = 1 << 12;
+const MOST_RUNS: usize = 64;
+/// The first period that a shape is tried for, and the cells that it may gain beyond four times its own.
+const FIRST_PERIOD: usize = 16;
+const SPARKS: usize = 200;
+/// The memory for the objects of one rule among many.
+const RULE_MEMORY: u64 = 8 << 20;
+
+/// The objects of one rule.
+pub(crate) struct ShapeCache {
+    rule: Rule,
+    catalog: Option<Catalog>,
+    /// For the place and cells of each run, from the first cell: the object, and where its corner is from that cell.
+    known: AHashMap<Box<[u64]>, (Arc<Cluster>, Point)>,
+    key: Vec<u64>,
+}
+
+impl ShapeCache {
+    pub fn in_universe(universe: &Universe) -> hashlife_core::Result<Self> {
+        Ok(Self { catalog: Some(Catalog::for_universe(universe)?), ..Self::of_rule(universe.rule()) })
+    }
+
+    /// One that costs nothing until it is asked.
+    pub fn of_rule(rule: &Rule) -> Self {
+        Self { rule: rule.clone(), catalog: None, known: AHashMap::new(), key: Vec::new() }
+    }
+
+    pub fn catalog(&mut self) -> hashlife_core::Result<&mut Catalog> {
+        let catalog = match self.catalog.take() {
+            Some(catalog) => catalog,
+            None => Catalog::for_universe(&Universe::builder(self.rule.clone()).memory_limit(RULE_MEMORY).build()?)?,
+        };
+        Ok(self.catalog.insert(catalog))
+    }
+
+    /// The object that some runs are in `generation`, if it has a period of at most `period` when left alone.
+    pub fn object(
+        &mut self,
+        runs: &[Run],
+        generation: i64,
+        period: usize,
+        control: &Control,
+    ) -> Result<Option<Placed>> {
+        let start = |run: &Run| Point::new(i64::from(run.first) + i64::from(run.cells.trailing_zeros()), run.y.into());
+        let mut filled = runs.iter().filter(|run| run.cells != 0).peekable();
+        let Some(first) = filled.peek().map(|run| start(run)) else { return Ok(None) };
+        self.key.clear();
+        for run in filled {
+            let Point { x, y } = start(run) - first;
+            self.key.extend([(y << 32 | i64::from(x as u32)) as u64, run.cells >> run.cells.trailing_zeros()]);
+        }
+        if let Some((cluster, corner)) = self.known.get(&self.key[..]) {
+            let placed = || Placed { cluster: Arc::clone(cluster), place: first + *corner, generation };
+            return Ok((cluster.orbit.period() <= period).then(placed));
+        }
+        let cells = cells_of(runs);
+        let Some(cluster) = self.cluster(&cells.normalized(), period, control)? else { return Ok(None) };
+        let place = cells.corners().0;
+        if self.known.len() == CAPACITY {
+            self.known.clear();
+        }
+        if runs.len() <= MOST_RUNS {
+            self.known.insert(self.key[..].into(), (Arc::clone(&cluster), place - first));
+        }
+        Ok(Some(Placed { cluster, place, generation }))
+    }
+
+    /// Asks the catalog for ever longer periods, unless the shape is exploding.
+    fn cluster(&mut self, shape: &Cells, period: usize, control: &Control) -> Result<Option<Arc<Cluster>>> {
+        let (catalog, mut tried) = (self.catalog()?, FIRST_PERIOD);
+        loop {
+            let cluster = catalog.cluster(shape.clone(), tried.min(period), control)?;
+            if cluster.is_some() || tried >= period {
+                return Ok(cluster);
+            }
+            let later = control.memoized().advance(&shape.to_pattern(catalog.universe())?, tried)?;
+            if later.is_empty() || later.population() > (4 * shape.len() + SPARKS).into() {
+                return Ok(None);
+            }
+            tried *= 4;
+        }
+    }
+}
