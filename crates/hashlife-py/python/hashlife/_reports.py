@@ -39,10 +39,10 @@ class Estimate(Record):
     """How a population grows over a range of generations. Unlike a law, it is not exact, and says nothing of later generations.
 
     exponent: The power of t in the first candidate: 0 for `log t`, 1 for `t log t`. For a sawtooth, that of its peaks.
-    model: The class of growth, such as `t log t`, `t^1.58` or `sawtooth`, if the data rule out all others.
+    model: The class of growth, such as `t log t`, `t^1.585` or `sawtooth`, if the data rule out all others.
     candidates: The classes that the data allow, best first.
     factor: How many times as long each tooth of a sawtooth is as the one before, if that is steady.
-    formula: The first candidate's curve, such as `7.213·ln t + 302.1`. A sawtooth has none.
+    formula: The first candidate's curve, such as `7.2·ln t + 260`. A sawtooth has none.
     error: The root-mean-square relative error of the best curve.
     start: The first generation that was fitted.
     to: The last.

@@ -136,7 +136,7 @@ fn least_squares(mut columns: Vec<Vec<f64>>, target: Vec<f64>) -> Option<(Vec<f6
     Some((factors, dot(&columns[count], &columns[count]).sqrt())).filter(|fit| fit.1.is_finite())
 }
 
-/// Such as `7.213·ln t + 302.1`.
+/// Such as `7.2·ln t + 260`.
 impl fmt::Display for Curve {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for (index, &(Term { power, logs }, sign, size)) in self.0.iter().enumerate() {

@@ -30,13 +30,13 @@ const SAWTOOTH: &str = "sawtooth";
 pub struct Estimate {
     /// The power of t in the first candidate: 0 for `log t`, 1 for `t log t`. For a sawtooth, that of its peaks.
     pub exponent: f64,
-    /// The class of growth, such as `t log t`, `t^1.58` or `sawtooth`, if the data rule out all others.
+    /// The class of growth, such as `t log t`, `t^1.585` or `sawtooth`, if the data rule out all others.
     pub model: Option<String>,
     /// The classes that the data allow, best first.
     pub candidates: Vec<String>,
     /// How many times as long each tooth of a sawtooth is as the one before, if that is steady.
     pub factor: Option<f64>,
-    /// The first candidate's curve, such as `7.213·ln t + 302.1`. A sawtooth has none.
+    /// The first candidate's curve, such as `7.2·ln t + 260`. A sawtooth has none.
     pub formula: Option<String>,
     /// The root-mean-square relative error of the best curve.
     pub error: f64,
