@@ -43,7 +43,7 @@ pub use base::{
     default_memory_limit, interruptible,
 };
 pub use build::{RowBuilder, SquareBuilder, SquareRecord};
-pub use engine::{Lookahead, Stepper, Watch};
+pub use engine::{Gauge, Measurement, Stepper, Watch};
 pub use kernel::{Bits, Circuit, InstructionSet, Tile, TilePass, TileStepper};
 pub use rule::{Grid, Neighborhood, Orientation, Rule, RuleError, Symmetry, Tiling};
 pub use run::{Cycle, CycleFinder, CycleWatch, Runner, prime_factors};

@@ -38,7 +38,7 @@ impl LawFitter<'_> {
         let (mut cursor, first) =
             (survey.cursor().fork(), BigUint::from(span.first).max(survey.cursor().generation().clone()));
         cursor.seek(&first)?;
-        let mut populations = Probe::new(cursor, self.region).populations(&first, span.period)?;
+        let mut populations = Probe::new(&cursor, self.region).populations(&first, span.period)?;
         populations.extend_from_within(..);
         Ok(first.to_u64().map(|_| Law::linear(&first, &populations)))
     }
@@ -57,7 +57,7 @@ impl LawFitter<'_> {
                 continue;
             }
             let low = end.saturating_sub(stretch);
-            let mut probe = Probe::new(control.cursor(&control.advance(self.start, low)?, low), self.region);
+            let mut probe = Probe::new(&control.cursor(&control.advance(self.start, low)?, low), self.region);
             if let Some(failure) = self.last_failure(law, &mut probe, &low.into(), &end.into())? {
                 return Ok(failure.to_u64().map_or(end, |failure| failure + 1));
             }

@@ -79,15 +79,16 @@ impl<'a> Survey<'a> {
         target + u8::from(is_odd)
     }
 
-    /// Takes rounds until the fate is clear or the budget is used up. `undecided` sees the parts of each other round.
+    /// Takes rounds until the fate is clear or the budget is used up. `undecided` sees the parts of each
+    /// other round, and says whether to go on.
     pub fn follow(
         &mut self,
         catalog: &mut Catalog,
-        mut undecided: impl FnMut(Option<&Decomposition>, &mut Catalog) -> Result<()>,
+        mut undecided: impl FnMut(Option<&Decomposition>, &mut Catalog) -> Result<bool>,
     ) -> Result<Option<Fate>> {
         while !self.rounds.is_over() {
             match self.next_round(catalog)? {
-                None => undecided(self.parts(), catalog)?,
+                None if undecided(self.parts(), catalog)? => {}
                 fate => return Ok(fate),
             }
         }

@@ -112,7 +112,7 @@ impl<'a> LawFitter<'a> {
         }
         let diameter = self.start.bounds().map_or(BigUint::ZERO, |rect| rect.width().max(rect.height()).clone());
         let watched = (&diameter * DIAMETERS_WATCHED).to_usize().unwrap_or(usize::MAX).min(WINDOWS[3].1);
-        let (start, mut probe) = (cursor.generation(), Probe::new(cursor.fork(), self.region));
+        let (start, mut probe) = (cursor.generation(), Probe::new(cursor, self.region));
         let mut populations = probe.populations(start, length)?;
         let mut law = Law::fit(&(&self.first + start), &populations);
         if law.is_some() && watched > length {
@@ -135,7 +135,7 @@ impl<'a> LawFitter<'a> {
             far.seek(&(BigUint::from(1u8) << exponent))?;
             let generation = far.generation() + (scramble >> 60);
             let tested = &self.first + &generation;
-            if !law.holds(&tested, &Probe::new(far.fork(), self.region).counted(&generation)?) {
+            if !law.holds(&tested, &Probe::new(&far, self.region).population(&generation)?) {
                 far.advance(16u8)?;
                 return Ok(Verdict::Refuted(Box::new(far)));
             }
@@ -161,7 +161,7 @@ impl<'a> LawFitter<'a> {
             // A pattern may obey the law for a while before it does so for good, so the search comes from above.
             let stretch = law.period().clamp(32, 64);
             let holds = |generation: BigUint, pattern: &Pattern| {
-                let mut probe = Probe::new(self.control.cursor(pattern, generation.clone()), self.region);
+                let mut probe = Probe::new(&self.control.cursor(pattern, generation.clone()), self.region);
                 Ok(self.last_failure(&law, &mut probe, &generation, &(&generation + stretch))?.is_none())
             };
             let mut cursor = self.control.cursor(&pattern, from.clone());
@@ -182,7 +182,7 @@ impl<'a> LawFitter<'a> {
         if *window > &from + every {
             every = every.min((2 * law.period()).max(WINDOWS[1].1));
         }
-        let mut probe = Probe::new(self.control.cursor(&pattern, from.clone()), self.region);
+        let mut probe = Probe::new(&self.control.cursor(&pattern, from.clone()), self.region);
         let mut next = from.clone();
         while next < *window && next < &from + every {
             let end = (&from + every).min(window.clone());

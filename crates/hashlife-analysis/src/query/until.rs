@@ -246,17 +246,20 @@ impl<'a> Until<'a> {
         last: Option<&BigUint>,
         passes: &impl Fn(BigInt) -> bool,
     ) -> Result<Option<Outcome>> {
-        let (mut probe, mut generation) = (Probe::new(cursor.fork(), None), cursor.generation().clone());
-        for counted in (1..=STRETCH).cycle() {
+        let (mut probe, mut generation) = (Probe::new(cursor, None), cursor.generation().clone());
+        let mut counted = 0;
+        loop {
+            counted += 1;
             let is_met = probe.population(&generation).map(|population| passes(population.into()));
-            let outcome = match is_met.inspect_err(|_| *cursor = probe.cursor().fork())? {
+            let outcome = match is_met.inspect_err(|_| *cursor = probe.cursor())? {
                 true => Some(Outcome::Met),
                 false => self.is_beyond_limit(&generation).then_some(Outcome::Limit),
             };
             let is_done = last.is_some_and(|last| generation >= *last);
-            if outcome.is_some() || is_done || counted == STRETCH {
-                probe.seek(&generation)?;
-                *cursor = probe.cursor().fork();
+            if outcome.is_some() || is_done || counted >= STRETCH && probe.is_at_rest() {
+                let settled = probe.pattern().map(drop);
+                (*cursor, counted) = (probe.cursor(), 0);
+                settled?;
                 if outcome.is_some() {
                     return Ok(outcome);
                 }

@@ -59,11 +59,6 @@ impl Control {
         Self { engine: if self.engine == Engine::Auto { Engine::Hashlife } else { self.engine }, ..self.clone() }
     }
 
-    /// Whether the user has left the choice of engine open to shortcuts on the tree.
-    pub(crate) fn allows_lookahead(&self) -> bool {
-        matches!(self.engine, Engine::Auto | Engine::Hashlife)
-    }
-
     /// Reports progress when it is due, and says whether to go on.
     pub(crate) fn poll(&self, generations: Option<&BigUint>) -> Result<()> {
         generations.into_iter().for_each(|generations| self.budget.reached(generations));
@@ -73,8 +68,11 @@ impl Control {
     /// A cursor at `pattern`, which is `generation` generations after the start.
     pub(crate) fn cursor(&self, pattern: &Pattern, generation: impl Into<BigUint>) -> Cursor {
         let first = generation.into();
-        let runner = Runner::new(pattern).engine(self.engine).budget(&self.budget.starting_at(first.clone()));
-        Cursor { runner, generation: first.clone(), first, control: self.clone() }
+        Cursor { runner: self.runner(pattern, &first), generation: first.clone(), first, control: self.clone() }
+    }
+
+    pub(crate) fn runner(&self, pattern: &Pattern, generation: &BigUint) -> Runner<'static> {
+        Runner::new(pattern).engine(self.engine).budget(&self.budget.starting_at(generation.clone()))
     }
 
     pub(crate) fn cycles(&self) -> CycleFinder {

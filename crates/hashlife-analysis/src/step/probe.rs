@@ -1,60 +1,40 @@
-//! Measures a pattern at ascending generations, by whichever way is quickest for their spacing.
+//! Measures a pattern at ascending generations.
 
-use hashlife_core::{BigUint, Lookahead, Pattern, Rect};
-use num_traits::ToPrimitive;
+use hashlife_core::{BigUint, Gauge, Measurement, Pattern, Rect, Runner};
 
-use super::control::Cursor;
+use super::control::{Control, Cursor};
 use crate::Result;
-
-/// Samples this close together are worth measuring all the generations between.
-const DENSE: u8 = 4;
 
 /// Generations here count from the start of the pattern, not from its file's own generation.
 pub(crate) struct Probe {
-    cursor: Cursor,
-    region: Option<Rect>,
-    lookahead: Option<Lookahead>,
-    /// The generations just after the cursor's.
-    ahead: Vec<(BigUint, Option<Rect>)>,
-    previous: BigUint,
+    runner: Runner<'static>,
+    control: Control,
+    /// The generation at which the runner started, and the last that was asked for.
+    first: BigUint,
+    generation: BigUint,
 }
 
 impl Probe {
-    pub fn new(cursor: Cursor, region: Option<&Rect>) -> Self {
-        let allowed = region.is_none() && cursor.control().allows_lookahead();
-        let lookahead = allowed.then(|| Lookahead::new(cursor.pattern().universe()));
-        Self { previous: cursor.generation().clone(), cursor, region: region.cloned(), lookahead, ahead: Vec::new() }
+    /// One for the population, from where a cursor is.
+    pub fn new(cursor: &Cursor, region: Option<&Rect>) -> Self {
+        Self::with(cursor, Gauge::new().region(region.cloned()), BigUint::ZERO)
     }
 
-    pub fn cursor(&self) -> &Cursor {
-        &self.cursor
+    /// One that will go on for about `generations`.
+    pub fn with(cursor: &Cursor, gauge: Gauge, generations: BigUint) -> Self {
+        let (control, first) = (cursor.control().clone(), cursor.generation().clone());
+        let runner = control.runner(cursor.pattern(), &first).gauge(gauge).expect(generations);
+        Self { runner, control, generation: first.clone(), first }
     }
 
-    /// Moves the cursor itself to a generation.
-    pub fn seek(&mut self, generation: &BigUint) -> Result<&Pattern> {
-        if generation != self.cursor.generation() {
-            self.ahead.clear();
-        }
-        self.cursor.seek(generation)
-    }
-
-    /// The cells that count, at a generation.
-    pub fn cells(&mut self, generation: &BigUint) -> Result<Pattern> {
-        let pattern = self.seek(generation)?.clone();
-        Ok(self.region.as_ref().map_or(Ok(pattern.clone()), |region| pattern.crop(region))?)
+    #[inline]
+    pub fn measure(&mut self, generation: &BigUint) -> Result<&Measurement> {
+        let gap = generation - std::mem::replace(&mut self.generation, generation.clone());
+        Ok(self.runner.measure(gap)?)
     }
 
     pub fn population(&mut self, generation: &BigUint) -> Result<BigUint> {
-        if let Some(measures) = self.foreseen(generation)? {
-            return Ok(measures.0.clone());
-        }
-        self.counted(generation)
-    }
-
-    /// The population of a generation on its own, with no others to follow.
-    pub fn counted(&mut self, generation: &BigUint) -> Result<BigUint> {
-        let pattern = self.seek(generation)?.clone();
-        Ok(self.region.as_ref().map_or_else(|| pattern.population(), |region| pattern.population_in(region)))
+        Ok(self.measure(generation)?.population.clone())
     }
 
     /// The populations of `count` consecutive generations.
@@ -62,27 +42,19 @@ impl Probe {
         (0..count).map(|i| self.population(&(first + i))).collect()
     }
 
-    pub fn population_and_bounds(&mut self, generation: &BigUint) -> Result<(BigUint, Option<Rect>)> {
-        if let Some(measures) = self.foreseen(generation)? {
-            return Ok(measures.clone());
-        }
-        self.cells(generation).map(|cells| (cells.population(), cells.bounds()))
+    /// Whether [`Self::pattern`] would cost no steps.
+    pub fn is_at_rest(&self) -> bool {
+        self.runner.lead() == 0
     }
 
-    fn foreseen(&mut self, generation: &BigUint) -> Result<Option<&(BigUint, Option<Rect>)>> {
-        let is_dense = *generation <= &self.previous + DENSE;
-        self.previous.clone_from(generation);
-        let distance = (generation - self.cursor.generation()).to_usize();
-        let Some(mut distance) = distance.filter(|&distance| distance > 0 && is_dense) else { return Ok(None) };
-        while distance > self.ahead.len() {
-            let known = std::mem::take(&mut self.ahead).len();
-            self.cursor.advance(known)?;
-            distance -= known;
-            match self.lookahead.as_mut().and_then(|lookahead| lookahead.measure(self.cursor.pattern())) {
-                Some(ahead) => self.ahead = ahead,
-                None => return Ok(None),
-            }
-        }
-        Ok(self.ahead.get(distance - 1))
+    /// The pattern that was measured last.
+    pub fn pattern(&mut self) -> Result<&Pattern> {
+        Ok(self.runner.step(0)?)
+    }
+
+    /// A cursor at the last generation that was measured, or after a limit at the last that can be had.
+    pub fn cursor(&mut self) -> Cursor {
+        let _ = self.pattern();
+        self.control.cursor(self.runner.pattern(), &self.first + self.runner.generations())
     }
 }

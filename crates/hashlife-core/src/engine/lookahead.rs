@@ -4,14 +4,14 @@
 //! regions that lie half a leaf right of and below the tree's squares. Each depends on just the 2×2 block of squares
 //! that it starts in, and its quarters are the regions of four blocks of their children.
 
-use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 
 use super::hashlife::Step;
+use super::{Measurement, Watch};
 use crate::base::Level;
 use crate::kernel::Sheets;
 use crate::store::{Id, Quad};
-use crate::{Pattern, Rect, Universe};
+use crate::{Pattern, Rect, Result};
 
 /// Half the side of the largest leaf.
 const MOST_GENERATIONS: usize = 16;
@@ -42,20 +42,9 @@ impl Profile {
     }
 }
 
-/// Gives the population and bounds of consecutive generations, several times faster than stepping through them.
-///
-/// It remembers what it has measured, so use one for a whole series.
-///
-/// ```
-/// use hashlife_core::{Lookahead, Rule, Universe};
-///
-/// let r_pentomino = Universe::new(Rule::default())?.pattern([(1, 0), (2, 0), (0, 1), (1, 1), (1, 2)])?;
-/// let next = Lookahead::new(r_pentomino.universe()).measure(&r_pentomino).unwrap();
-/// assert_eq!(next[2].0, r_pentomino.advance(3)?.population());
-/// # Ok::<(), hashlife_core::Error>(())
-/// ```
-pub struct Lookahead {
-    universe: Universe,
+/// Gives the population and bounds of consecutive generations. It remembers what it has measured.
+#[derive(Default)]
+pub(crate) struct Lookahead {
     /// The number of collections for which the ids in `known` hold.
     collections: u64,
     known: FxHashMap<(Quad, Level, bool), usize>,
@@ -64,26 +53,14 @@ pub struct Lookahead {
 }
 
 impl Lookahead {
-    /// One for the patterns of a universe.
-    pub fn new(universe: &Universe) -> Self {
-        let has_given_up = universe.rule().grid().is_bounded()
-            || universe.kernel().reach() as usize > universe.store().layout().side() / 2;
-        Self {
-            universe: universe.clone(),
-            collections: 0,
-            known: FxHashMap::default(),
-            profiles: Vec::new(),
-            has_given_up,
-        }
-    }
-
     /// The population and bounds of `pattern` after 1, 2 and a few more generations.
     ///
-    /// `None` says to step instead: the grid is bounded, or the pattern is too large or of another universe.
-    pub fn measure(&mut self, pattern: &Pattern) -> Option<Vec<(BigUint, Option<Rect>)>> {
+    /// `None` says to step instead: the grid is bounded, or the pattern is too large.
+    pub fn measure(&mut self, pattern: &Pattern, watch: &mut Watch<'_>) -> Result<Option<Vec<Measurement>>> {
         let (tree, store) = (pattern.tree(), pattern.universe().store());
-        if self.has_given_up || tree.level > DEEPEST || *pattern.universe() != self.universe {
-            return None;
+        let (rule, margin) = (pattern.universe().rule(), store.layout().side() / 2);
+        if self.has_given_up || tree.level > DEEPEST || rule.grid().is_bounded() || rule.reach() as usize > margin {
+            return Ok(None);
         }
         // The list of profiles doubles as it grows.
         let room = MOST_REGIONS.min(store.headroom() / (4 * size_of::<Profile>()));
@@ -94,57 +71,69 @@ impl Lookahead {
         }
         let mut grid = [[Id::EMPTY; 3]; 3];
         grid[1][1] = tree.id;
-        let Some(profile) = self.join(pattern, grid, tree.level, room) else {
-            (self.has_given_up, self.known, self.profiles) = (true, FxHashMap::default(), Vec::new());
-            return None;
+        let Some(profile) = self.join(pattern, grid, tree.level, room, watch)? else {
+            *self = Self { has_given_up: true, ..Self::default() };
+            return Ok(None);
         };
-        let margin = store.layout().side() / 2;
+
         let left = margin as i64 - (3 << (tree.level - 1));
         let measure = |generation: usize| {
             let [x, y, minus_right, minus_bottom] = profile.edges.each_ref().map(|edges| edges[generation]);
             let population = profile.populations[generation];
             let bounds =
                 (population > 0).then(|| Rect::new(left + x, left + 1 + y, 1 - minus_right - x, 1 - minus_bottom - y));
-            (population < u64::MAX).then(|| (population.into(), bounds))
+            (population < u64::MAX).then(|| Measurement { population: population.into(), bounds, states: Vec::new() })
         };
-        (0..generations(pattern)).map(measure).collect()
+        Ok((0..generations(pattern)).map(measure).collect())
     }
 
     /// The union of the regions of the four blocks in 3×3 squares of `level`.
-    fn join(&mut self, pattern: &Pattern, grid: [[Id; 3]; 3], level: Level, room: usize) -> Option<Profile> {
+    fn join(
+        &mut self,
+        pattern: &Pattern,
+        grid: [[Id; 3]; 3],
+        level: Level,
+        room: usize,
+        watch: &mut Watch<'_>,
+    ) -> Result<Option<Profile>> {
         let mut profile = Profile::EMPTY;
         for (x, y) in [(0, 0), (1, 0), (0, 1), (1, 1)] {
             let block = [grid[y][x], grid[y][x + 1], grid[y + 1][x], grid[y + 1][x + 1]];
             if block != [Id::EMPTY; 4] {
-                let part = self.region(pattern, block, level, room)?;
+                let Some(part) = self.region(pattern, block, level, room, watch)? else { return Ok(None) };
                 profile.include(&self.profiles[part], (x as i64) << level, (y as i64) << level);
             }
         }
-        Some(profile)
+        Ok(Some(profile))
     }
 
     /// The place in `profiles` of a block's region.
-    fn region(&mut self, pattern: &Pattern, block: Quad, level: Level, room: usize) -> Option<usize> {
+    fn region(
+        &mut self,
+        pattern: &Pattern,
+        block: Quad,
+        level: Level,
+        room: usize,
+        watch: &mut Watch<'_>,
+    ) -> Result<Option<usize>> {
         let (key, view) = ((block, level, pattern.is_odd()), pattern.view());
         if let Some(&place) = self.known.get(&key) {
-            return Some(place);
+            return Ok(Some(place));
         }
         let profile = if level == view.layout().level() {
+            if self.profiles.len().is_multiple_of(16) {
+                watch.poll()?;
+            }
             of_leaves(pattern, block)
         } else {
             let quads = block.map(|id| view.quad(id));
             let grid = [0, 1, 2].map(|y| [0, 1, 2].map(|x| quads[y / 2 * 2 + x / 2][y % 2 * 2 + x % 2]));
-            self.join(pattern, grid, level - 1, room)?
+            let Some(profile) = self.join(pattern, grid, level - 1, room, watch)? else { return Ok(None) };
+            profile
         };
         self.known.insert(key, self.profiles.len());
         self.profiles.push(profile);
-        (self.profiles.len() <= room).then(|| self.profiles.len() - 1)
-    }
-}
-
-impl std::fmt::Debug for Lookahead {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Lookahead").field("universe", &self.universe).finish_non_exhaustive()
+        Ok((self.profiles.len() <= room).then(|| self.profiles.len() - 1))
     }
 }
 

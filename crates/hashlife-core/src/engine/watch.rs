@@ -2,6 +2,8 @@
 
 use std::time::{Duration, Instant};
 
+use num_bigint::BigUint;
+
 use crate::base::{Budget, Error, Progress, Result};
 
 type Hook<'a> = Box<dyn FnMut(&Progress) + 'a>;
@@ -16,6 +18,8 @@ pub struct Watch<'a> {
     /// Its generations are those that the engine has completed, which may be more than it has turned into a pattern.
     pub(crate) progress: Progress,
     started: Instant,
+    /// The generation that the run is expected to reach, in this call or in later ones.
+    pub(crate) horizon: BigUint,
     /// How long a step should take at most, so that a stop or a checkpoint is never far behind.
     pub(crate) step_time: Duration,
     step_deadline: Option<Instant>,
@@ -24,7 +28,16 @@ pub struct Watch<'a> {
 impl Watch<'_> {
     pub(crate) fn new(budget: Budget) -> Self {
         let (progress, started, step_time) = (Progress::START, Instant::now(), Duration::from_secs(2));
-        Self { budget, hook: None, should_stop: None, progress, started, step_time, step_deadline: None }
+        Self {
+            budget,
+            hook: None,
+            should_stop: None,
+            horizon: BigUint::ZERO,
+            progress,
+            started,
+            step_time,
+            step_deadline: None,
+        }
     }
 
     /// Keeps steps so short that several end within `time`.
@@ -64,6 +77,11 @@ impl Watch<'_> {
             Err(Error::TimeLimit) => self.poll().map(|()| None),
             outcome => outcome.map(Some),
         }
+    }
+
+    /// The generations to come, given those that are `wanted` now.
+    pub(crate) fn remaining(&self, wanted: &BigUint) -> BigUint {
+        (&self.horizon).max(&(&self.progress.generations + wanted)) - &self.progress.generations
     }
 
     /// Whether this is inside [`Self::until`].

@@ -10,6 +10,7 @@ mod generations;
 mod history;
 mod investigator;
 mod ranged;
+mod reading;
 mod select;
 mod sliced;
 mod sparse;
@@ -23,6 +24,7 @@ mod wireworld;
 
 pub use circuit::{Bits, Circuit};
 pub(crate) use ranged::MOST_REACH;
+pub(crate) use reading::{Reading, STRIP};
 pub(crate) use select::select;
 pub(crate) use sparse::{Sheet, Sheets, inside, widened};
 pub use tiles::{Tile, TilePass, TileStepper};
@@ -79,7 +81,16 @@ pub(crate) trait Kernel: Send + Sync {
 
     /// Steps boards in place. Each square's planes follow one another. `generations` times the reach in columns
     /// at each side, and `margin` rows at each end, which is no fewer, may be left holding anything.
-    fn evolve(&self, _boards: &mut [Board], _margin: usize, _generations: usize, _odd: bool) {
+    ///
+    /// A `reading` takes up to eight boards of one plane, and is of the rows within the margin.
+    fn evolve(
+        &self,
+        _boards: &mut [Board],
+        _margin: usize,
+        _generations: usize,
+        _odd: bool,
+        _reading: Option<&mut Reading>,
+    ) {
         unreachable!("this kernel has no boards")
     }
 }

@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::vector::{MAX_LANES, Vector, VectorJob};
-use super::{Board, InstructionSet, Kernel, Leaves, Sheets};
+use super::{Board, InstructionSet, Kernel, Leaves, Reading, Sheets};
 use crate::base::leaf::Layout;
 
 /// One bit plane of a 64×64 square in each lane.
@@ -83,9 +83,16 @@ impl<L: Logic> Kernel for Sliced<L> {
         !self.logic.is_placed()
     }
 
-    fn evolve(&self, boards: &mut [Board], margin: usize, generations: usize, odd: bool) {
+    fn evolve(
+        &self,
+        boards: &mut [Board],
+        margin: usize,
+        generations: usize,
+        odd: bool,
+        reading: Option<&mut Reading>,
+    ) {
         if generations > 0 && !boards.is_empty() {
-            self.set.run(Evolve { logic: &self.logic, boards, margin, generations, odd });
+            self.set.run(Evolve { logic: &self.logic, boards, margin, generations, odd, reading });
         }
     }
 }
@@ -190,14 +197,15 @@ struct Evolve<'a, L> {
     margin: usize,
     generations: usize,
     odd: bool,
+    reading: Option<&'a mut Reading>,
 }
 
 impl<L: Logic> VectorJob for Evolve<'_, L> {
     #[inline(always)]
-    fn run<V: Vector>(self) {
+    fn run<V: Vector>(mut self) {
         let (mut one, mut many, count) = ([[V::splat(0); 64]], Vec::new(), self.logic.planes());
         let planes = planes_for(self.logic, &mut one, &mut many);
-        for group in self.boards.chunks_mut(V::LANES * count) {
+        for (number, group) in self.boards.chunks_mut(V::LANES * count).enumerate() {
             for (p, plane) in planes[..count].iter_mut().enumerate() {
                 let mut boards = [&group[0]; MAX_LANES];
                 for (lane, board) in boards.iter_mut().enumerate().take(V::LANES) {
@@ -213,7 +221,13 @@ impl<L: Logic> VectorJob for Evolve<'_, L> {
                     );
                 }
             }
-            evolve(self.logic, planes, self.margin, self.generations, self.odd);
+            for done in 0..self.generations {
+                let margin = self.margin - (self.generations - 1 - done) * self.logic.reach();
+                evolve(self.logic, planes, margin, 1, self.odd ^ (done % 2 == 1));
+                if let Some(reading) = &mut self.reading {
+                    reading.read(&planes[0][self.margin..64 - self.margin], number * V::LANES, done);
+                }
+            }
             let skipped = self.margin / V::LANES;
             for (p, plane) in planes[..count].iter().enumerate() {
                 for y in (skipped..64 / V::LANES - skipped).map(|block| block * V::LANES) {

@@ -10,7 +10,7 @@ use std::ops::RangeInclusive;
 use super::sliced::{Logic, Sliced, evolve, gather, scatter};
 use super::totalistic::{Counting, next_rows};
 use super::vector::{Vector, VectorJob};
-use super::{Board, InstructionSet, Kernel, Leaves};
+use super::{Board, InstructionSet, Kernel, Leaves, Reading};
 use crate::base::leaf::Layout;
 
 /// A square is busy if more rows than this are near a change after two generations.
@@ -251,8 +251,15 @@ impl<L: Counting, W: Logic> Kernel for Sparse<L, W> {
         true
     }
 
-    fn evolve(&self, boards: &mut [Board], margin: usize, generations: usize, odd: bool) {
-        self.whole.evolve(boards, margin, generations, odd);
+    fn evolve(
+        &self,
+        boards: &mut [Board],
+        margin: usize,
+        generations: usize,
+        odd: bool,
+        reading: Option<&mut Reading>,
+    ) {
+        self.whole.evolve(boards, margin, generations, odd, reading);
     }
 }
 

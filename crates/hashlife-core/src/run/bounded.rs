@@ -4,13 +4,15 @@
 //! as long as nothing can reach one. Otherwise it is a run on tiles, which join the edges. A grid has finitely many
 //! patterns, so the run looks out for one that has come before, and then skips whole cycles.
 
+use std::collections::VecDeque;
+
 use num_bigint::{BigInt, BigUint};
 
 use super::{Cycle, CycleWatch};
 use crate::base::{Engine, Result};
 use crate::engine::ranged::Patches;
 use crate::engine::tiles::Tiles;
-use crate::engine::{Stepper, Watch};
+use crate::engine::{Gauge, Measurement, Stepper, Watch, advance_and_measure};
 use crate::tree::Pattern;
 
 /// With fewer generations than this before an edge is in reach, a run on the plane is not worth starting.
@@ -122,6 +124,35 @@ impl Stepper for Bounded {
             Leg::Patches(patches) => patches.pattern(),
             Leg::Tiles(tiles, _) => tiles.pattern(),
         }
+    }
+
+    fn measure(&mut self, gauge: &Gauge) -> Result<Measurement> {
+        match &mut self.leg {
+            Leg::Plane(stepper) => stepper.measure(gauge),
+            Leg::Tiles(tiles, _) => tiles.measure(gauge),
+            _ => gauge.read(&self.pattern()?),
+        }
+    }
+
+    /// No cycle can be skipped while every generation is wanted, so it is all one leg on tiles.
+    fn measure_ahead(
+        &mut self,
+        wanted: u64,
+        gauge: &Gauge,
+        series: &mut VecDeque<Measurement>,
+        watch: &mut Watch<'_>,
+    ) -> Result<u64> {
+        if !matches!(self.leg, Leg::Tiles(..)) {
+            let pattern = self.pattern()?;
+            let Ok(tiles) = Tiles::new(&pattern) else {
+                return advance_and_measure(self, wanted, gauge, series, watch);
+            };
+            self.leg = Leg::Tiles(Box::new(tiles), FIRST_LEG);
+        }
+        let Leg::Tiles(tiles, _) = &mut self.leg else { unreachable!("it has just been made") };
+        let done = tiles.measure_ahead(wanted, gauge, series, watch)?;
+        (self.generation, self.remaining) = (&self.generation + done, BigUint::ZERO);
+        Ok(done)
     }
 
     fn engine(&self) -> Engine {

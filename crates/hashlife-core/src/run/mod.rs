@@ -4,22 +4,31 @@ mod auto;
 mod bounded;
 mod cycle;
 mod engine;
+mod lookout;
+mod measure;
 mod period;
 #[cfg(test)]
 mod tests;
 
+use std::collections::VecDeque;
 use std::fmt;
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use num_bigint::{BigInt, BigUint};
+use num_integer::Integer;
 
 pub use cycle::{Cycle, CycleWatch};
 pub use period::{CycleFinder, prime_factors};
 
+use lookout::Lookout;
+
 use crate::base::scope;
-use crate::engine::{Stepper, Watch};
+use crate::engine::{Gauge, Measurement, Stepper, Watch};
 use crate::{Budget, CancelToken, Engine, Error, MAX_LEVEL, Pattern, Progress, Result, Stop};
+
+/// A series of this many measurements is taken to go on after a pattern has been asked for.
+const LONG_SERIES: u64 = 64;
 
 type CheckpointHook<'a> = Box<dyn FnMut(&Pattern, &BigUint) -> ControlFlow<()> + 'a>;
 
@@ -50,10 +59,20 @@ pub struct Runner<'a> {
     engine: Engine,
     /// What starts a stepper from another crate, in place of the engine.
     start: Option<Start<'a>>,
-    /// It is at `watch.progress.generations`, which is ahead of `generations` only inside [`Runner::advance`].
+    /// It is at `watch.progress.generations`, which is ahead of `generations` inside a run and after measuring.
     stepper: Option<Box<dyn Stepper>>,
     watch: Watch<'a>,
     checkpoints: Option<Checkpoints<'a>>,
+    /// It is absent where nothing may be skipped, or the engine sees to that itself.
+    lookout: Option<Lookout>,
+    /// A period that is still to be tried.
+    hint: Option<BigUint>,
+    cycle: Option<Cycle>,
+    gauge: Gauge,
+    /// The measurements from the generation that was last asked for to the stepper's, or none.
+    series: VecDeque<Measurement>,
+    /// How often it has been asked for a measurement since it was last asked for a pattern.
+    measured: u64,
 }
 
 impl<'a> Runner<'a> {
@@ -67,12 +86,21 @@ impl<'a> Runner<'a> {
             stepper: None,
             watch: Watch::new(Budget::new().within(pattern.universe())),
             checkpoints: None,
+            lookout: (!pattern.universe().rule().grid().is_bounded()).then(Lookout::default),
+            hint: None,
+            cycle: None,
+            gauge: Gauge::new(),
+            series: VecDeque::new(),
+            measured: 0,
         }
     }
 
     /// Chooses the engine.
     pub fn engine(mut self, engine: Engine) -> Self {
-        (self.engine, self.start, self.stepper) = (engine, None, None);
+        (self.engine, self.start) = (engine, None);
+        // The naive engine is there to check the others.
+        self.lookout.take_if(|_| engine == Engine::Naive);
+        self.restart();
         self
     }
 
@@ -80,7 +108,7 @@ impl<'a> Runner<'a> {
     /// good one if it has failed to give its cells.
     pub fn stepper(mut self, start: impl FnMut(&Pattern) -> Result<Box<dyn Stepper>> + 'a) -> Self {
         self.start = Some(Box::new(start));
-        self.stepper = None;
+        self.restart();
         self
     }
 
@@ -102,6 +130,25 @@ impl<'a> Runner<'a> {
     /// Stops the run when the token is cancelled.
     pub fn cancel_token(mut self, token: CancelToken) -> Self {
         self.watch.budget = self.watch.budget.cancel_token(token);
+        self
+    }
+
+    /// Says that the pattern probably comes back after `period` generations, in place or moved. If the run sees it do so,
+    /// it skips all further periods. Without a hint, it spends up to a tenth of its time on looking for one.
+    pub fn period(mut self, period: impl Into<BigUint>) -> Self {
+        self.hint = Some(period.into()).filter(|period| period.bits() > 0);
+        self
+    }
+
+    /// The cycle that the pattern has been seen to be in. Its period may be a multiple of the least.
+    pub fn cycle(&self) -> Option<&Cycle> {
+        self.cycle.as_ref()
+    }
+
+    /// Says that the run will go on for about `generations` in all, in calls that may each be short. An engine is then
+    /// chosen as for one long run.
+    pub fn expect(mut self, generations: impl Into<BigUint>) -> Self {
+        self.watch.horizon = generations.into();
         self
     }
 
@@ -135,7 +182,14 @@ impl<'a> Runner<'a> {
         if wanted.bits() > u64::from(MAX_LEVEL) {
             return Err(Error::TooLarge);
         }
-        let goal = &self.generations + wanted;
+        let goal = &self.watch.progress.generations - self.lead() + wanted;
+        if goal < self.watch.progress.generations {
+            self.restart();
+            self.measured = 0;
+        } else if self.measured < LONG_SERIES {
+            self.measured = 0;
+        }
+        self.series.clear();
         scope::unlimited(|| match self.drive(&goal) {
             // Another engine's lead did not fit as a tree. Plain Hashlife needs the least memory.
             Err(Error::OutOfMemory { .. })
@@ -153,29 +207,35 @@ impl<'a> Runner<'a> {
 
     /// Whatever stops the run, what it has completed is still turned into a pattern.
     fn drive(&mut self, goal: &BigUint) -> Result<()> {
-        let outcome = self.step_by(goal - &self.generations);
+        let outcome = self.step_by(goal - &self.watch.progress.generations);
         self.settle().and(outcome)
     }
 
     fn step_by(&mut self, mut wanted: BigUint) -> Result<()> {
-        while wanted != BigUint::ZERO {
+        if let Some(period) = self.hint.take_if(|period| *period < wanted) {
+            self.settle()?;
+            let earlier = self.pattern.clone();
+            self.step_by(period.clone())?;
+            self.settle()?;
+            wanted -= &period;
+            self.cycle = Cycle::between(&earlier, &self.pattern, period)?.or(self.cycle.take());
+        }
+        while self.skip_cycles(&mut wanted).map(|()| wanted != BigUint::ZERO)? {
             self.watch.poll()?;
-            let stepper = match &mut self.stepper {
-                Some(stepper) => stepper,
-                none => none.insert(match &mut self.start {
-                    Some(start) => start(&self.pattern)?,
-                    None => self.engine.start(&self.pattern)?,
-                }),
-            };
-            self.watch.progress.engine = stepper.engine();
-            let done = stepper.advance(&wanted, &mut self.watch)?;
+            let (started, (stepper, watch)) = (Instant::now(), self.started()?);
+            let (done, engine) = (stepper.advance(&wanted, watch), stepper.engine());
+            if matches!(done, Err(Error::OutOfMemory { .. })) && self.lookout.as_mut().is_some_and(Lookout::forget) {
+                continue;
+            }
+            let done = done?;
             wanted -= &done;
             self.watch.progress.generations += done;
+            self.look_for_cycle(started.elapsed(), &wanted, engine);
             // The next step may take a while, so a checkpoint comes early rather than late.
             let is_due = |due: &Checkpoints<'_>| due.last.elapsed() + self.watch.step_time >= due.interval;
             let is_due = wanted != BigUint::ZERO && self.checkpoints.as_ref().is_some_and(is_due);
             // Settling also lets go of the older pattern, which may be all that stands in a step's way.
-            if is_due || stepper.engine() == Engine::Hashlife {
+            if is_due || engine == Engine::Hashlife {
                 self.settle()?;
             }
             if let Some(checkpoints) = self.checkpoints.as_mut().filter(|_| is_due) {
@@ -186,6 +246,58 @@ impl<'a> Runner<'a> {
             }
         }
         Ok(())
+    }
+
+    fn look_for_cycle(&mut self, step_time: Duration, wanted: &BigUint, engine: Engine) {
+        let (Some(lookout), watch) = (&mut self.lookout, &self.watch) else { return };
+        if self.cycle.is_some()
+            || !lookout.is_due(step_time, &watch.progress.generations, || watch.remaining(wanted), engine)
+        {
+            return;
+        }
+        let started = Instant::now();
+        let Some(Ok(pattern)) = self.stepper.as_mut().map(|stepper| stepper.pattern()) else { return };
+        let engine = if matches!(engine, Engine::Other(_)) { Engine::Auto } else { engine };
+        self.cycle = lookout.look((&pattern, &watch.progress.generations), started, engine, &watch.budget);
+        if self.cycle.is_some() {
+            lookout.forget();
+        }
+    }
+
+    /// Takes as many whole cycles from `wanted` as it has.
+    fn skip_cycles(&mut self, wanted: &mut BigUint) -> Result<()> {
+        let Some(Cycle { period, shift: (dx, dy) }) = self.cycle.clone().filter(|cycle| cycle.period <= *wanted) else {
+            return Ok(());
+        };
+        let (laps, rest) = wanted.div_rem(&period);
+        self.settle()?;
+        let laps = BigInt::from(laps);
+        self.pattern = self.pattern.translate(&dx * &laps, &dy * &laps)?;
+        self.generations += std::mem::replace(wanted, rest) - &*wanted;
+        self.watch.progress.generations.clone_from(&self.generations);
+        self.stepper.take_if(|_| (dx, dy) != Default::default());
+        Ok(())
+    }
+
+    /// The stepper, which is started if need be.
+    fn started(&mut self) -> Result<(&mut dyn Stepper, &mut Watch<'a>)> {
+        let stepper = match (&mut self.stepper, &mut self.start) {
+            (Some(stepper), _) => stepper,
+            (none, Some(start)) => none.insert(start(&self.pattern)?),
+            (none, None) => none.insert(self.engine.start(&self.pattern)?),
+        };
+        self.watch.progress.engine = stepper.engine();
+        Ok((&mut **stepper, &mut self.watch))
+    }
+
+    /// Gives up the stepper, and goes back to the last pattern.
+    fn restart(&mut self) {
+        self.stepper = None;
+        // The cycle may have set in later.
+        self.cycle = None;
+        self.lookout.as_mut().map(Lookout::forget);
+        self.series.clear();
+        self.watch.progress.generations.clone_from(&self.generations);
     }
 
     /// Brings `pattern` up to where the engine is. If that fails, the engine's lead is given up.
@@ -201,14 +313,13 @@ impl<'a> Runner<'a> {
                 Ok(())
             }
             Err(error) => {
-                self.stepper = None;
-                self.watch.progress.generations.clone_from(&self.generations);
+                self.restart();
                 Err(error)
             }
         }
     }
 
-    /// The last generation that was completed.
+    /// The last generation that was completed. After [`Self::measure`], it is up to date only once `step(0)` is called.
     pub fn pattern(&self) -> &Pattern {
         &self.pattern
     }

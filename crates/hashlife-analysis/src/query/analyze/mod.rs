@@ -1,5 +1,6 @@
 //! Says what a pattern is.
 
+mod chase;
 mod things;
 
 mod analysis;
@@ -16,6 +17,7 @@ use crate::law::{Estimate, LawFitter};
 use crate::object::{Catalog, Census, MOST_ORBIT_CELLS, Orbit, Profile, apgcode, law_code};
 use crate::step::{Control, Live};
 use crate::{Error, Result};
+use chase::Chase;
 use things::Lister;
 
 /// The longest period of what the spaceships of a synthesis are aimed at.
@@ -166,11 +168,18 @@ impl Examination {
             ..SurveySettings::default()
         };
         let mut survey = Survey::new(pattern, settings, &self.control);
+        let (mut chase, mut ship) = (Chase::new(pattern, &limits.max_generations, &self.control), None);
         // A limit may come at any time, and what has been resolved by then is worth having.
         let fate = survey.follow(catalog, |parts, catalog| {
             self.analysis.meeting = None;
-            parts.map_or(Ok(()), |parts| self.list(parts, parts.ash.generation, catalog))
+            parts.map_or(Ok(()), |parts| self.list(parts, parts.ash.generation, catalog))?;
+            ship = chase.as_mut().map_or(Ok(None), |chase| chase.go_on(&self.control))?;
+            Ok(ship.is_none())
         });
+        let ship = ship.map(|cycle| {
+            Fate::Settles(Settled { lifespan: BigUint::ZERO, last: pattern.clone(), motion: Some(cycle) })
+        });
+        let fate = fate.map(|fate| fate.or(ship));
         let outcome = fate.and_then(|fate| fate.map_or(Ok(()), |fate| self.describe(pattern, fate, &survey, catalog)));
         if self.analysis.kind == Kind::Unknown {
             let (cursor, (history, period)) = (survey.cursor(), survey.record());
@@ -191,7 +200,9 @@ impl Examination {
                 (analysis.lifespan, analysis.final_population) = (Some(lifespan), Some(BigUint::ZERO));
                 return Ok(());
             }
-            Fate::Settles(settled) => return self.describe_settled(settled, survey.parts(), catalog),
+            Fate::Settles(settled) => {
+                return self.describe_settled(settled, survey.parts().filter(|parts| parts.meeting.is_none()), catalog);
+            }
             Fate::SeemsToGrow(law) => {
                 census.add(&law_code(&law), 1);
                 (analysis.kind, analysis.law) = (Kind::Grows, Some(law.clone()));

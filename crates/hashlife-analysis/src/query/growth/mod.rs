@@ -10,7 +10,7 @@ mod estimate;
 
 use std::fmt;
 
-use hashlife_core::{BigUint, Pattern, Rect, Stop};
+use hashlife_core::{BigUint, Gauge, Measurement, Pattern, Rect, Stop};
 use num_traits::ToPrimitive;
 
 pub use finding::Finding;
@@ -90,7 +90,9 @@ impl Growth {
 
     /// The samples, each computed when it is asked for.
     pub fn samples(&self, schedule: Schedule) -> Samples {
-        let probe = Probe::new(self.control.cursor(&self.pattern, 0u8), self.region.as_ref());
+        let gauge = Gauge::new().region(self.region.clone()).with_bounds().with_states();
+        let end = schedule.end().max(&self.generation) - &self.generation;
+        let probe = Probe::with(&self.control.cursor(&self.pattern, 0u8), gauge, end);
         Samples { probe, first: self.generation.clone(), schedule: Some(schedule), stop: Stop::Done }
     }
 
@@ -132,7 +134,7 @@ impl Growth {
         };
         let (mut survey, mut catalog) =
             (Survey::new(pattern, settings, control), Catalog::for_universe(pattern.universe())?);
-        let fate = survey.follow(&mut catalog, |_, _| Ok(()))?;
+        let fate = survey.follow(&mut catalog, |_, _| Ok(true))?;
         let fitter = LawFitter::new(pattern, control).starting_at(first).effort(effort).region(region);
         if let Some(law) = fitter.proved(&survey)? {
             return Ok(Known::Law(law));
@@ -169,14 +171,8 @@ impl Samples {
             let cause = format!("generation {generation} is past: the pattern is at generation {}", self.first);
             return Err(Error::Invalid(cause));
         }
-        let elapsed = &generation - &self.first;
-        if self.probe.cursor().pattern().universe().rule().states() == 2 {
-            let (population, bounds) = self.probe.population_and_bounds(&elapsed)?;
-            return Ok(Sample { generation, population, bounds, states: Vec::new() });
-        }
-        let cells = self.probe.cells(&elapsed)?;
-        let states = cells.population_by_state().split_off(1);
-        Ok(Sample { generation, population: states.iter().sum(), bounds: cells.bounds(), states })
+        let Measurement { population, bounds, states } = self.probe.measure(&(&generation - &self.first))?.clone();
+        Ok(Sample { generation, population, bounds, states })
     }
 }
 

@@ -67,7 +67,7 @@ impl<'a> Sampler<'a> {
     }
 
     pub fn probe(&self, pattern: &Pattern, elapsed: &BigUint) -> Probe {
-        Probe::new(self.control.cursor(pattern, elapsed.clone()), self.growth.region.as_ref())
+        Probe::new(&self.control.cursor(pattern, elapsed.clone()), self.growth.region.as_ref())
     }
 
     /// Goes on for 2^`doublings` generations from the start, with four stations in each doubling.
@@ -77,7 +77,7 @@ impl<'a> Sampler<'a> {
             let stride = BigUint::from(1u8) << self.cursor.generation().bits().saturating_sub(3).max(1);
             let (pattern, elapsed) = (self.cursor.advance(stride.clone())?.clone(), self.cursor.generation().clone());
             let mut probe = self.probe(&pattern, &elapsed);
-            let population = probe.counted(&elapsed)?;
+            let population = probe.population(&elapsed)?;
             if self.period.is_none() && elapsed >= (2 * WATCHED).into() {
                 self.period = Some(self.short_period(&pattern, &elapsed)?);
             }
@@ -92,7 +92,7 @@ impl<'a> Sampler<'a> {
             let period = [period, USUAL_PERIOD, 1].into_iter().find(|&period| stride >= (2 * period).into());
             let period = BigUint::from(period.unwrap_or(1));
             let in_phase = Integer::next_multiple_of(&(&elapsed + offset), &period);
-            self.samples.push((&self.growth.generation + &in_phase, probe.counted(&in_phase)?));
+            self.samples.push((&self.growth.generation + &in_phase, probe.population(&in_phase)?));
             self.stations.push(Station { elapsed, pattern, population });
         }
         Ok(())

@@ -85,11 +85,11 @@ fn extreme(
         let (mut probe, end) = (sampler.probe(&pattern, &start), &start + &length);
         let (mut time, mut before) = (&start + &stride, pattern.clone());
         while time < end {
-            let population = if is_last { probe.population(&time)? } else { probe.counted(&time)? };
+            let population = probe.population(&time)?;
             if beats(&population, &best.1) || time == best.0 {
                 (best, pattern) = ((time.clone(), population), before);
             }
-            before = probe.cursor().pattern().clone();
+            before = if is_last { &pattern } else { probe.pattern()? }.clone();
             time += &stride;
         }
         if is_last {

@@ -64,6 +64,14 @@ impl Schedule {
         Self(Generations::List(list.into_iter()))
     }
 
+    /// No generation of it is later.
+    pub(super) fn end(&self) -> &BigUint {
+        match &self.0 {
+            Generations::Range { last, .. } => last,
+            Generations::List(list) => list.as_slice().last().unwrap_or(&BigUint::ZERO),
+        }
+    }
+
     fn range(from: BigUint, to: BigUint, spacing: Spacing) -> Result<Self> {
         if from > to {
             return Err(Error::Invalid(format!("the last generation, {to}, is before the first, {from}")));

@@ -198,7 +198,7 @@ impl Args {
             if kept.len() == MOST_KEPT {
                 (kept, every) = (kept.into_iter().step_by(2).collect(), 2 * every);
             }
-            latest = Some(sample);
+            latest = Some(sample).filter(|_| wants_finding || self.chart.plot.is_some());
             kept.extend(latest.take_if(|_| index % every == 0));
         }
         kept.extend(latest);

@@ -1,5 +1,6 @@
 //! Writes samples as they come, as a table, CSV or JSON.
 
+use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -103,21 +104,18 @@ impl Sink {
         let states = sample.states.iter().chain(std::iter::repeat(&BigUint::ZERO)).take(heading.states);
         self.write(|out| match self.form {
             SampleFormat::Csv => {
-                write!(out, "{},{},", Quick(&sample.generation), Quick(&sample.population))?;
+                write_number(out, "", &sample.generation)?;
+                write_number(out, ",", &sample.population)?;
                 match &sample.bounds {
-                    Some(rect) => write!(
-                        out,
-                        "{},{},{},{}",
-                        Quick(rect.x()),
-                        Quick(rect.y()),
-                        Quick(rect.width()),
-                        Quick(rect.height())
-                    )?,
-                    None => write!(out, ",,,")?,
+                    Some(rect) => {
+                        [rect.x(), rect.y()].into_iter().try_for_each(|at| write_number(out, ",", at))?;
+                        [rect.width(), rect.height()].into_iter().try_for_each(|side| write_number(out, ",", side))?;
+                    }
+                    None => out.write_all(b",,,,")?,
                 }
-                states.into_iter().try_for_each(|count| write!(out, ",{count}"))?;
+                states.into_iter().try_for_each(|count| write_number(out, ",", count))?;
                 heading.label.iter().try_for_each(|label| write!(out, ",{}", csv_text(label)))?;
-                writeln!(out)
+                out.write_all(b"\n")
             }
             SampleFormat::Json => {
                 out.write_all(if is_first { b"" } else { b"," })?;
@@ -127,7 +125,7 @@ impl Sink {
                 let size = sample.bounds.as_ref().map_or([&BigUint::ZERO; 2], |rect| [rect.width(), rect.height()]);
                 let numbers = [&sample.generation, &sample.population].into_iter().chain(size).chain(states);
                 let is_exact = heading.last.bits() <= EXACT_BITS;
-                table_row(out, heading, numbers.map(|n| if is_exact { grouped(&Quick(n)) } else { short(n) }))
+                table_row(out, heading, numbers.map(|n| if is_exact { grouped(n) } else { short(n) }))
             }
         })
     }
@@ -160,17 +158,15 @@ fn table_row(out: &mut impl Write, heading: &Heading<'_>, cells: impl Iterator<I
     writeln!(out)
 }
 
-/// Prints a big integer that fits in a machine word without allocating.
-struct Quick<'a, T>(&'a T);
-
-impl<'a, T: std::fmt::Display> std::fmt::Display for Quick<'a, T>
+/// Rows come by the million, and nearly all their numbers fit in a machine word.
+#[inline]
+fn write_number<'a, T: Display>(out: &mut impl Write, before: &str, number: &'a T) -> io::Result<()>
 where
     i64: TryFrom<&'a T>,
 {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match i64::try_from(self.0) {
-            Ok(small) => std::fmt::Display::fmt(&small, f),
-            Err(_) => self.0.fmt(f),
-        }
+    out.write_all(before.as_bytes())?;
+    match i64::try_from(number) {
+        Ok(small) => out.write_all(itoa::Buffer::new().format(small).as_bytes()),
+        Err(_) => write!(out, "{number}"),
     }
 }

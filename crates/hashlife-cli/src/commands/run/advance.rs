@@ -22,6 +22,8 @@ pub struct RunPlan<'a> {
     pub limits: &'a Limits,
     /// The generation to stop at.
     pub goal: Option<BigUint>,
+    /// A hint for skipping ahead.
+    pub period: Option<&'a BigUint>,
     /// What to stop at sooner.
     pub until: Option<&'a Condition>,
     /// With the time between saves.
@@ -84,6 +86,7 @@ impl RunPlan<'_> {
         let start = file.generation.clone();
         let unsaved = Cell::new(None);
         let mut runner = Runner::new(&file.pattern).engine(self.limits.engine).budget(&bar.watch(self.limits.budget()));
+        runner = self.period.into_iter().cloned().fold(runner, Runner::period);
         // The first generation would otherwise occupy memory for the whole run.
         file.pattern = file.pattern.universe().empty();
         if let Some((checkpoint, interval)) = self.checkpoint {
@@ -96,6 +99,16 @@ impl RunPlan<'_> {
         let stop = runner.advance(distance)?;
         (file.pattern, file.generation) = (runner.pattern().clone(), &start + runner.generations());
         let engine = runner.engine_in_use();
+        let is_refuted = |period: &&BigUint| {
+            runner.generations() > *period
+                && runner.cycle().is_none_or(|cycle| *period % &cycle.period != BigUint::ZERO)
+        };
+        if let Some(period) = self.period.filter(is_refuted) {
+            stdio::warning(format_args!(
+                "the pattern does not come back after {} generations, so --period was not used",
+                grouped(period)
+            ));
+        }
         // Saving needs the memory that the engine's own state holds.
         drop(runner);
         let unsaved = unsaved.take();

@@ -38,6 +38,9 @@ pub struct Args {
     /// Stop at the first generation that is stable, extinct, 'population>N' or 'population<N'
     #[arg(long, value_name = "CONDITION", value_parser = condition::parse)]
     until: Option<Condition>,
+    /// A hint that the pattern repeats every N generations, in place or moved; it is checked before it is used
+    #[arg(long, value_name = "N", value_parser = values::count, conflicts_with = "until")]
+    period: Option<BigUint>,
     /// Save the result; the extension chooses the format, and - is standard output
     #[arg(short, long, value_name = "FILE")]
     out: Option<PathBuf>,
@@ -122,6 +125,7 @@ impl Args {
     fn plan<'a>(&'a self, file: &PatternFile, checkpoint: Option<&'a Checkpoint>) -> Result<RunPlan<'a>> {
         Ok(RunPlan {
             limits: &self.limits,
+            period: self.period.as_ref(),
             goal: self.target.distance(&file.generation)?.map(|distance| distance + &file.generation),
             until: self.until.as_ref(),
             checkpoint: checkpoint.map(|checkpoint| (checkpoint, self.checkpoint_every)),

@@ -7,16 +7,20 @@
 //! Where memory is tight, every step starts with few of the memos that it needs, and one long step costs far less than
 //! the many short ones that lead up to it. So the run then goes back to where it started, and takes a much longer step.
 
+use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use num_bigint::BigUint;
 
 use super::{Counts, Step, World};
 use crate::base::{Engine, Error, Result};
-use crate::engine::{Stepper, Watch};
+use crate::engine::lookahead::Lookahead;
+use crate::engine::{Gauge, Measurement, Stepper, Watch, advance_and_measure};
 use crate::tree::Pattern;
 
 const FIRST_EXPONENT: u32 = 8;
+/// Samples this close together are worth measuring all the generations between.
+const LOOKAHEAD_GAP: u64 = 4;
 
 /// Hashlife or StreamLife as a [`Stepper`].
 pub(crate) struct Ramp<W = Pattern> {
@@ -25,6 +29,7 @@ pub(crate) struct Ramp<W = Pattern> {
     pub exponent: u32,
     pub counts: Counts,
     origin: Option<Origin<W>>,
+    lookahead: Lookahead,
 }
 
 /// Where a run was before the short steps that lead up to a long one.
@@ -38,7 +43,13 @@ struct Origin<W> {
 
 impl<W: World> Ramp<W> {
     pub fn new(world: W) -> Self {
-        Self { world, exponent: FIRST_EXPONENT, counts: Counts::default(), origin: None }
+        Self {
+            world,
+            exponent: FIRST_EXPONENT,
+            counts: Counts::default(),
+            origin: None,
+            lookahead: Lookahead::default(),
+        }
     }
 
     fn next_step(&self, wanted: &BigUint) -> Step {
@@ -146,5 +157,27 @@ impl<W: World> Stepper for Ramp<W> {
 
     fn engine(&self) -> Engine {
         W::ENGINE
+    }
+
+    fn measure_ahead(
+        &mut self,
+        wanted: u64,
+        gauge: &Gauge,
+        series: &mut VecDeque<Measurement>,
+        watch: &mut Watch<'_>,
+    ) -> Result<u64> {
+        let is_plain = gauge.region.is_none() && !(gauge.has_states && self.world.universe().rule().states() > 2);
+        if is_plain
+            && wanted <= LOOKAHEAD_GAP
+            && W::ENGINE == Engine::Hashlife
+            && let Some(ahead) = self.lookahead.measure(&self.world.pattern()?, watch)?
+        {
+            let done =
+                usize::try_from(self.advance(&ahead.len().into(), watch)?).expect("it is at most what was wanted");
+            let bounded = |next: Measurement| Measurement { bounds: next.bounds.filter(|_| gauge.has_bounds), ..next };
+            series.extend(ahead.into_iter().take(done).map(bounded));
+            return Ok(done as u64);
+        }
+        advance_and_measure(self, wanted, gauge, series, watch)
     }
 }

@@ -22,7 +22,7 @@ pub(crate) enum Traffic {
 pub(crate) fn traffic(pattern: &Pattern) -> Traffic {
     let boards = sample(pattern);
     let mut later = boards.clone();
-    pattern.universe().kernel().evolve(&mut later, PERIOD, PERIOD, false);
+    pattern.universe().kernel().evolve(&mut later, PERIOD, PERIOD, false, None);
     let has_ship = |board: &Board, later: &Board, direction| {
         let cells =
             |first| ships(&board.0, &later.0, direction, first).map(|row| (row & inside(PERIOD + 2)).count_ones());

@@ -1,17 +1,24 @@
-//! Steps boards with a kernel that takes only squares of leaves.
+//! Steps boards with any kernel, even one that takes only squares of leaves.
 
-use super::MARGIN;
 use crate::kernel::{Board, Kernel, Leaves, Sheets};
 
-/// Does what [`Kernel::evolve`] does, for the planes of one board.
-pub(super) fn evolve(kernel: &dyn Kernel, board: &mut [Board], margin: usize, mut generations: usize, mut odd: bool) {
+/// [`Kernel::evolve`], after which all but `margins` columns at each side and rows at each end are right.
+#[inline(always)]
+pub(crate) fn evolve(kernel: &dyn Kernel, boards: &mut [Board], margins: [usize; 2], generations: usize, odd: bool) {
+    if kernel.has_boards() {
+        return kernel.evolve(boards, margins[1], generations, odd, None);
+    }
+    boards.chunks_mut(kernel.layout().planes()).for_each(|board| by_leaves(kernel, board, margins, generations, odd));
+}
+
+fn by_leaves(kernel: &dyn Kernel, board: &mut [Board], margins: [usize; 2], mut generations: usize, mut odd: bool) {
     let (layout, reach, mut sheets) = (kernel.layout(), kernel.reach() as usize, Sheets::default());
     let (side, words) = (layout.side(), layout.words());
     while generations > 0 {
         let taken = generations.min(side / 2 / reach);
         generations -= taken;
         // The results cover what later generations need. They come from leaves that lie half a leaf further out.
-        let [left, top] = [MARGIN, margin].map(|margin| margin - generations * reach);
+        let [left, top] = margins.map(|margin| margin - generations * reach);
         let [columns, rows] = [left, top].map(|first| (64 - 2 * first).div_ceil(side));
         let mut sources = vec![0; (columns + 1) * (rows + 1) * words];
         for (plane, board) in board.iter().enumerate() {

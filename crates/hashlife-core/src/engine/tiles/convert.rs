@@ -1,7 +1,8 @@
 //! Copies cells between a tree's leaves and a field's tiles. Both grids start at the tree's centre.
 
+use super::Place;
 use super::SIDE;
-use super::field::{Place, TileMap};
+use super::field::TileMap;
 use crate::base::Result;
 use crate::base::leaf::{Layout, LeafBuf};
 use crate::store::Id;

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use super::field::Place;
+use super::Place;
 use super::{MARGIN, SIDE};
 use crate::kernel::Board;
 use crate::rule::Grid;

@@ -1,15 +1,17 @@
 //! The tiles that exist, their neighbours, and which of them must be computed next.
 
+use std::collections::VecDeque;
+
 use ahash::{AHashMap, RandomState};
 
-use super::SIDE;
+use super::dials::{Clip, Dials, read_strip};
 use super::edge::Edge;
+use super::meter::{Meter, Readings};
 use super::pass::{ALL_STRIPS, Changes, Pass, StaleTile};
-use crate::kernel::Kernel;
+use super::{MARGIN, Place, SIDE, STRIP};
+use crate::engine::Measurement;
+use crate::kernel::{InstructionSet, Kernel, Vector, VectorJob};
 use crate::rule::Grid;
-
-/// A tile's column and row.
-pub(super) type Place = (i64, i64);
 
 /// Tile 0 is always empty, and stands for every neighbour that does not exist.
 #[derive(Clone, Copy, Default)]
@@ -49,6 +51,8 @@ pub(super) struct TileMap {
     /// The generations and the phase of each of the two passes in the last round.
     last: [Option<(usize, bool)>; 2],
     jobs: Vec<StaleTile>,
+    /// While every generation is measured: the meter, and the clip and the readings of each job.
+    metering: Option<(Meter, Vec<Clip>, Readings)>,
 }
 
 impl TileMap {
@@ -59,12 +63,25 @@ impl TileMap {
         let boundary = grid.is_bounded().then(boundary);
         let cells = [0, 1].map(|_| vec![[0; SIDE]; planes]);
         let (links, stale) = (vec![Links::default()], vec![0]);
-        Self { planes, boundary, numbers: AHashMap::new(), links, cells, stale, last: [None; 2], jobs: Vec::new() }
+        Self {
+            planes,
+            boundary,
+            numbers: AHashMap::new(),
+            links,
+            cells,
+            stale,
+            last: [None; 2],
+            jobs: Vec::new(),
+            metering: None,
+        }
     }
 
     /// The memory that a tile takes, with its share of the tables.
     pub fn tile_bytes(&self) -> usize {
-        2 * self.planes * size_of::<[u64; SIDE]>() + 176 + self.boundary.as_ref().map_or(0, |_| 256)
+        2 * self.planes * size_of::<[u64; SIDE]>()
+            + 176
+            + self.boundary.as_ref().map_or(0, |_| 256)
+            + self.metering.as_ref().map_or(0, |(meter, ..)| meter.tile_bytes())
     }
 
     /// On a bounded grid, a hash of the cells at rest after any round.
@@ -225,8 +242,19 @@ impl TileMap {
         let [rest, halfway] = &mut self.cells;
         let (from, to) = if phase == 0 { (rest, halfway) } else { (halfway, rest) };
         let (numbers, edges) = (&self.numbers, self.boundary.as_ref().map_or(&[][..], |boundary| &boundary.tiles));
-        Pass { kernel, planes: self.planes, from, numbers, edges, outward: phase == 0, generations, odd }
-            .run(&mut jobs, to, 0, threads);
+        let dials = self.metering.as_mut().map(|(meter, clips, readings)| {
+            clips.clear();
+            clips.extend(jobs.iter().map(|job| meter.clip(self.links[job.tile as usize].place, MARGIN * (1 - phase))));
+            readings.resize(jobs.len(), meter.kinds);
+            Dials { clips, outlines: &mut readings.outlines, counts: &mut readings.counts }
+        });
+        Pass { kernel, planes: self.planes, from, numbers, edges, outward: phase == 0, generations, odd }.run(
+            &mut jobs,
+            to,
+            0,
+            dials.unwrap_or_default(),
+            threads,
+        );
         for job in &jobs {
             self.spoil(job.tile, job.changes, 1 - phase);
         }
@@ -234,8 +262,37 @@ impl TileMap {
         self.jobs.len()
     }
 
+    pub fn is_metered(&self) -> bool {
+        self.metering.is_some()
+    }
+
+    /// Has every pass from now on measured, or none. A new meter needs readings of all tiles, so it wakes them.
+    pub fn set_meter(&mut self, meter: Option<Meter>) {
+        self.last = if meter.is_some() { [None; 2] } else { self.last };
+        self.metering = meter.map(|meter| (meter, Vec::new(), Readings::default()));
+    }
+
+    /// Adds the measurements of the pass that has just been run, if it was metered.
+    pub fn report(
+        &mut self,
+        set: InstructionSet,
+        phase: usize,
+        generations: usize,
+        series: &mut VecDeque<Measurement>,
+    ) {
+        set.run(Report { map: self, pass: Ok((phase, generations)), series });
+    }
+
+    /// Measures the cells at rest.
+    pub fn measure(&mut self, set: InstructionSet, meter: Meter) -> Measurement {
+        let mut series = VecDeque::new();
+        set.run(Report { map: self, pass: Err(meter), series: &mut series });
+        series.pop_back().expect("one generation is reported")
+    }
+
     /// Drops the tiles that are empty and will stay so, such as the trail of a glider. Only between rounds.
     pub fn prune(&mut self) {
+        self.metering = None;
         let mut kept = 1;
         let stale = std::mem::take(&mut self.stale);
         self.stale.resize(stale.len(), 0);
@@ -259,5 +316,46 @@ impl TileMap {
         self.boundary.iter_mut().for_each(|boundary| boundary.tiles.truncate(kept));
         self.cells.iter_mut().for_each(|cells| cells.truncate(kept * self.planes));
         self.stale.truncate(kept.div_ceil(64));
+    }
+}
+
+/// It is a vector job only so that its plain loops get the wide instructions.
+struct Report<'a> {
+    map: &'a mut TileMap,
+    /// The phase and the generations of the last pass, or else a meter for the cells at rest.
+    pass: Result<(usize, usize), Meter>,
+    series: &'a mut VecDeque<Measurement>,
+}
+
+impl VectorJob for Report<'_> {
+    #[inline(always)]
+    fn run<V: Vector>(self) {
+        let TileMap { links, jobs, metering, cells, planes, .. } = self.map;
+        match (self.pass, metering) {
+            (Ok((phase, generations)), Some((meter, _, readings))) => {
+                meter.update(phase, links.len(), jobs.iter().map(|job| (job.tile, job.strips)), readings);
+                meter.report((phase, MARGIN * (1 - phase)), generations, |tile| links[tile].place, self.series);
+            }
+            (Ok(_), None) => {}
+            (Err(mut meter), _) => {
+                let mut readings = Readings::default();
+                readings.resize(1, meter.kinds);
+                for (tile, cells) in cells[0].chunks_exact(*planes).enumerate() {
+                    let [columns, rows] = meter.clip(links[tile].place, 0);
+                    for (strip, counts) in readings.counts.chunks_exact_mut(meter.kinds).enumerate() {
+                        let cells = cells.iter().map(|plane| &plane.as_chunks().0[strip]);
+                        read_strip::<V>(
+                            cells,
+                            (0, columns, (rows >> (strip * STRIP)) as u16),
+                            0,
+                            &mut readings.outlines[0][strip],
+                            counts,
+                        );
+                    }
+                    meter.update(0, links.len(), [(tile as u32, ALL_STRIPS)].into_iter(), &readings);
+                }
+                meter.report((0, 0), 1, |tile| links[tile].place, self.series);
+            }
+        }
     }
 }

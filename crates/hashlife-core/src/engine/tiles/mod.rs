@@ -10,24 +10,38 @@
 
 mod by_leaves;
 mod convert;
+mod dials;
 mod edge;
 mod field;
+mod meter;
 mod pass;
 
+use std::collections::VecDeque;
 use std::ops::ControlFlow;
 use std::time::Instant;
 
 use num_bigint::{BigInt, BigUint};
 
-use super::{Stepper, Throttle, Watch};
+use super::{Gauge, Measurement, Stepper, Throttle, Watch, advance_and_measure};
 use crate::base::{Engine, Error, Reservation, Result};
+use crate::kernel::STRIP;
 use crate::rule::Tiling;
 use crate::tree::{Pattern, Tree, Universe};
+
 use field::TileMap;
+use meter::Meter;
 
 const MARGIN: usize = 8;
 const SIDE: usize = 64 - 2 * MARGIN;
 const ROW: u64 = (1 << SIDE) - 1;
+/// Boards that go to the kernel together: enough for the widest vector, few enough for the first-level cache.
+const GROUP: usize = 8;
+/// A tile is tracked in strips, and a set of strips has a bit for each, top first.
+const STRIPS: usize = SIDE / STRIP;
+
+/// A tile's column and row.
+type Place = (i64, i64);
+
 /// Tiles computed in one call, which is a few milliseconds.
 const STRETCH: usize = 1 << 13;
 /// The least work in a round for which the other threads are woken.
@@ -100,26 +114,36 @@ impl Tiles {
 
     /// Takes one whole round, and says how many generations that is.
     pub fn round(&mut self) -> Result<u64> {
-        self.stretch(2 * self.pass_length as u64)
+        self.field.set_meter(None);
+        self.prune_if_due();
+        self.stretch(2 * self.pass_length as u64, &mut VecDeque::new())
     }
 
-    /// Runs rounds for a few milliseconds, on all threads if there is enough to do. Returns the generations taken.
-    fn stretch(&mut self, wanted: u64) -> Result<u64> {
+    fn prune_if_due(&mut self) {
         if self.field.len() >= self.prune_at {
             self.field.prune();
             self.prune_at = 2 * self.field.len() + 256;
         }
+    }
+
+    fn meter(&self, gauge: &Gauge) -> Option<Meter> {
+        let rule = self.universe.rule();
+        Meter::new(gauge, rule.states(), rule.grid(), [self.offset[0].clone(), &self.offset[1] + 1])
+    }
+
+    /// Runs rounds for a few milliseconds, on all threads if there is enough to do. Returns the generations taken.
+    fn stretch(&mut self, wanted: u64, series: &mut VecDeque<Measurement>) -> Result<u64> {
         let room = self.field.len() + self.field.len() / 8 + 16;
         self.memory.resize(self.bytes_for(room + room / 8))?;
         let universe = self.universe.clone();
         let Some(pool) = (self.busy >= PARALLEL_TILES).then(|| universe.thread_pool()).flatten() else {
-            return Ok(self.rounds(wanted, room, 1).0);
+            return Ok(self.rounds(wanted, room, 1, series).0);
         };
         let (started, shares) = (Instant::now(), 2 * pool.current_num_threads());
         let (done, work) = if self.throttle.is_parallel() {
-            pool.install(|| self.rounds(wanted, room, shares))
+            pool.install(|| self.rounds(wanted, room, shares, series))
         } else {
-            self.rounds(wanted, room, 1)
+            self.rounds(wanted, room, 1, series)
         };
         self.throttle.record(work as u64, started.elapsed());
         Ok(done)
@@ -134,7 +158,7 @@ impl Tiles {
 
     /// Runs rounds until a stretch is done in each of the `shares`, or the field may outgrow `room`.
     /// Returns the generations and the work.
-    fn rounds(&mut self, wanted: u64, room: usize, shares: usize) -> (u64, usize) {
+    fn rounds(&mut self, wanted: u64, room: usize, shares: usize, series: &mut VecDeque<Measurement>) -> (u64, usize) {
         // A tile costs far more with a kernel that has no boards.
         let (mut done, mut work, weight) = (0, 0, if self.universe.kernel().has_boards() { 1 } else { 32 });
         while done < wanted
@@ -145,6 +169,9 @@ impl Tiles {
             self.busy = 0;
             for (phase, pass) in self.passes(generations).into_iter().enumerate() {
                 self.busy += weight * self.field.pass(self.universe.kernel(), phase, pass, shares);
+                if self.field.is_metered() {
+                    self.field.report(self.universe.kernel().instruction_set(), phase, pass.0, series);
+                }
             }
             self.odd = self.is_odd_after(generations);
             (done, work) = (done + generations as u64, work + self.busy + 8 + self.field.len() / 1024);
@@ -169,10 +196,38 @@ impl Stepper for Tiles {
         if *wanted >= round.into() && self.field.is_settled(self.passes(round)) {
             return Ok(wanted / round * round);
         }
-        Ok(self.stretch(u64::try_from(wanted).unwrap_or(u64::MAX))?.into())
+        self.field.set_meter(None);
+        self.prune_if_due();
+        Ok(self.stretch(u64::try_from(wanted).unwrap_or(u64::MAX), &mut VecDeque::new())?.into())
+    }
+
+    fn measure(&mut self, gauge: &Gauge) -> Result<Measurement> {
+        let Some(meter) = self.meter(gauge) else { return gauge.read(&self.pattern()?) };
+        // Its readings take less than the memory that is held for a tree.
+        Ok(self.field.measure(self.universe.kernel().instruction_set(), meter))
+    }
+
+    fn measure_ahead(
+        &mut self,
+        wanted: u64,
+        gauge: &Gauge,
+        series: &mut VecDeque<Measurement>,
+        watch: &mut Watch<'_>,
+    ) -> Result<u64> {
+        self.prune_if_due();
+        if !self.field.is_metered() {
+            let Some(meter) = self.meter(gauge) else { return advance_and_measure(self, wanted, gauge, series, watch) };
+            self.field.set_meter(Some(meter));
+            // Waking all tiles brings their empty neighbours back, which is no reason to prune again.
+            let done = self.stretch(2 * self.pass_length as u64, series)?;
+            self.prune_at = self.prune_at.max(2 * self.field.len());
+            return Ok(done);
+        }
+        self.stretch(2 * self.pass_length as u64, series)
     }
 
     fn pattern(&mut self) -> Result<Pattern> {
+        self.field.set_meter(None);
         self.memory.resize(self.field.len() * self.field.tile_bytes() / 8 * 9)?;
         self.universe.edit(|editor| {
             let tree = self.field.to_tree(editor)?;

@@ -2,18 +2,15 @@
 
 use ahash::AHashMap;
 
-use super::field::{Bordering, Place};
-use super::{MARGIN, ROW, SIDE, by_leaves};
-use crate::kernel::{Board, Kernel, Vector, VectorJob};
+use super::by_leaves::evolve;
+use super::dials::Dials;
+use super::field::Bordering;
+use super::{GROUP, MARGIN, Place, ROW, SIDE, STRIP, STRIPS};
+use crate::kernel::{Board, Kernel, Reading, Vector, VectorJob};
 
-/// Boards that go to the kernel together: enough for the widest vector, few enough for the first-level cache.
-const GROUP: usize = 8;
 /// Fewer jobs than this are not worth another thread.
 const LEAST_SHARE: usize = 32;
 
-/// A tile is tracked in three strips of this many rows, and a set of strips has a bit for each, top first.
-const STRIP: usize = 2 * MARGIN;
-const STRIPS: usize = SIDE / STRIP;
 pub(super) const ALL_STRIPS: u8 = (1 << STRIPS) - 1;
 
 /// The strips in which a tile has changed.
@@ -51,34 +48,38 @@ pub(super) struct Pass<'a> {
 
 impl Pass<'_> {
     /// `jobs` are in order of their tiles, and `to` starts at tile `first`.
-    pub fn run(self, jobs: &mut [StaleTile], to: &mut [[u64; SIDE]], first: usize, threads: usize) {
+    pub fn run(self, jobs: &mut [StaleTile], to: &mut [[u64; SIDE]], first: usize, dials: Dials<'_>, threads: usize) {
         if threads > 1 && jobs.len() >= 2 * LEAST_SHARE {
             let (early, late) = jobs.split_at_mut((jobs.len() / 2).next_multiple_of(GROUP));
             let middle = late[0].tile as usize;
             let (low, high) = to.split_at_mut((middle - first) * self.planes);
-            let threads = threads.div_ceil(2);
-            rayon::join(|| self.run(early, low, first, threads), || self.run(late, high, middle, threads));
+            let (threads, (before, after)) = (threads.div_ceil(2), dials.split_at(early.len()));
+            rayon::join(
+                || self.run(early, low, first, before, threads),
+                || self.run(late, high, middle, after, threads),
+            );
         } else {
-            self.kernel.instruction_set().run(Share { pass: self, jobs, to, first });
+            self.kernel.instruction_set().run(Share { pass: self, jobs, to, first, dials });
         }
     }
 }
 
 /// One thread's part of a pass. It is a vector job only so that its plain loops get the wide instructions.
-struct Share<'a> {
+struct Share<'a, 'b> {
     pass: Pass<'a>,
     jobs: &'a mut [StaleTile],
     to: &'a mut [[u64; SIDE]],
     first: usize,
+    dials: Dials<'b>,
 }
 
-impl VectorJob for Share<'_> {
+impl VectorJob for Share<'_, '_> {
     #[inline(always)]
     fn run<V: Vector>(mut self) {
         let mut boards = vec![Board::default(); GROUP.min(self.jobs.len()) * self.pass.planes];
         // Jobs go to the kernel with others of their height. In the end, those left over fill up the taller groups.
         let mut queues = [([0; GROUP], 0); STRIPS];
-        let (mut next, mut rest) = (0, Vec::new());
+        let (mut next, mut rest, mut reading) = (0, Vec::new(), Reading::default());
         loop {
             let (group, len, height) = if let Some(job) = self.jobs.get(next) {
                 let height = (job.strips >> job.strips.trailing_zeros()).ilog2() as usize + 1;
@@ -97,15 +98,15 @@ impl VectorJob for Share<'_> {
                 group.iter_mut().zip(rest.drain(rest.len() - len..)).for_each(|(place, (job, _))| *place = job);
                 (group, len, height)
             };
-            self.compute(&group[..len], height, &mut boards[..len * self.pass.planes]);
+            self.compute::<V>(&group[..len], height, &mut boards[..len * self.pass.planes], &mut reading);
         }
     }
 }
 
-impl Share<'_> {
+impl Share<'_, '_> {
     /// Computes `height` strips of each job, in the middle of its boards.
     #[inline(always)]
-    fn compute(&mut self, group: &[usize], height: usize, boards: &mut [Board]) {
+    fn compute<V: Vector>(&mut self, group: &[usize], height: usize, boards: &mut [Board], reading: &mut Reading) {
         let Pass { kernel, planes, from, numbers, edges, outward, generations, odd } = self.pass;
         let edge = |job: &StaleTile| {
             job.is_at_edge.then(|| edges[job.tile as usize].0[usize::from(outward)].as_deref()).flatten()
@@ -129,13 +130,13 @@ impl Share<'_> {
                 boards.iter_mut().zip(&from[source * planes..]).for_each(|(board, source)| piece.copy(source, board));
             }
         }
-        if kernel.has_boards() {
-            kernel.evolve(boards, top + MARGIN, generations, odd);
+        if self.dials.clips.is_empty() {
+            evolve(kernel, boards, [MARGIN, top + MARGIN], generations, odd);
         } else {
-            boards
-                .chunks_mut(planes)
-                .for_each(|board| by_leaves::evolve(kernel, board, top + MARGIN, generations, odd));
+            let firsts = std::array::from_fn(|board| group.get(board).map_or(0, |&job| first_strip(&self.jobs[job])));
+            self.dials.evolve::<V>((kernel, generations, odd), boards, (group, firsts, height), reading);
         }
+
         let side = if outward { ROW & !(ROW >> STRIP) } else { (1 << STRIP) - 1 };
         for (&job, boards) in group.iter().zip(boards.chunks_exact_mut(planes)) {
             let job = &mut self.jobs[job];

@@ -12,7 +12,7 @@ pub(super) fn run(job: impl VectorJob) {
 #[derive(Clone, Copy)]
 struct Avx2(__m256i);
 
-operators!(Avx2: BitAnd bitand _mm256_and_si256, BitOr bitor _mm256_or_si256, BitXor bitxor _mm256_xor_si256);
+operators!(Avx2: Add add _mm256_add_epi64, BitAnd bitand _mm256_and_si256, BitOr bitor _mm256_or_si256, BitXor bitxor _mm256_xor_si256);
 
 impl Gates for Avx2 {
     #[inline(always)]

@@ -12,7 +12,7 @@ pub(super) fn run(job: impl VectorJob) {
 #[derive(Clone, Copy)]
 struct Avx512(__m512i);
 
-operators!(Avx512: BitAnd bitand _mm512_and_si512, BitOr bitor _mm512_or_si512, BitXor bitxor _mm512_xor_si512);
+operators!(Avx512: Add add _mm512_add_epi64, BitAnd bitand _mm512_and_si512, BitOr bitor _mm512_or_si512, BitXor bitxor _mm512_xor_si512);
 
 impl Gates for Avx512 {
     #[inline(always)]

@@ -28,7 +28,7 @@ mod neon;
 mod portable;
 
 use std::fmt;
-use std::ops::{BitAnd, BitOr, BitXor};
+use std::ops::{Add, BitAnd, BitOr, BitXor};
 
 /// The lanes of the widest vector.
 pub(crate) const MAX_LANES: usize = 8;
@@ -50,8 +50,8 @@ pub(crate) trait Gates: Copy + BitAnd<Output = Self> + BitOr<Output = Self> + Bi
     }
 }
 
-/// A row of 64 cells in each lane. Bit `x` is column `x`.
-pub(crate) trait Vector: Gates {
+/// A row of 64 cells in each lane. Bit `x` is column `x`. Adding takes each lane as a number.
+pub(crate) trait Vector: Gates + Add<Output = Self> {
     const LANES: usize;
     /// Whether [`Gates::majority`] is a single instruction.
     const HAS_MAJORITY: bool = false;

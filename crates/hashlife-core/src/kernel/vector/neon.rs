@@ -12,7 +12,7 @@ pub(super) fn run(job: impl VectorJob) {
 #[derive(Clone, Copy)]
 struct Neon(uint64x2_t);
 
-operators!(Neon: BitAnd bitand vandq_u64, BitOr bitor vorrq_u64, BitXor bitxor veorq_u64);
+operators!(Neon: Add add vaddq_u64, BitAnd bitand vandq_u64, BitOr bitor vorrq_u64, BitXor bitxor veorq_u64);
 
 impl Gates for Neon {
     #[inline(always)]

@@ -1,7 +1,9 @@
 //! Changes engines during a run, in both directions. It starts in Hashlife, times the work, and does as `policy` says.
 
 mod policy;
+mod series;
 
+use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use num_bigint::BigUint;
@@ -11,9 +13,10 @@ use crate::base::{Engine, Error, Result};
 use crate::engine::hashlife::{Ramp, Step, World};
 use crate::engine::streamlife::{Traffic, Weave, traffic};
 use crate::engine::tiles::Tiles;
-use crate::engine::{Stepper, Watch};
+use crate::engine::{Gauge, Measurement, Stepper, Watch};
 use crate::tree::{Pattern, Spread};
 use policy::{Extent, Observed, Policy, Trial};
+use series::SeriesRecord;
 
 enum Current {
     Hashlife(Ramp),
@@ -21,9 +24,20 @@ enum Current {
     Tiles(Box<Tiles>),
 }
 
+impl Current {
+    fn stepper(&mut self) -> &mut dyn Stepper {
+        match self {
+            Self::Hashlife(ramp) => ramp,
+            Self::Streams(ramp) => ramp,
+            Self::Tiles(tiles) => &mut **tiles,
+        }
+    }
+}
+
 pub(super) struct Auto {
     current: Current,
     policy: Policy,
+    series: SeriesRecord,
 }
 
 /// Whether a pattern fills its space as a soup does.
@@ -42,15 +56,11 @@ impl Auto {
         if is_dense {
             ramp.exponent = 5;
         }
-        Self { current: Current::Hashlife(ramp), policy: Policy::default() }
+        Self { current: Current::Hashlife(ramp), policy: Policy::default(), series: SeriesRecord::default() }
     }
 
     fn stepper(&mut self) -> &mut dyn Stepper {
-        match &mut self.current {
-            Current::Hashlife(ramp) => ramp,
-            Current::Streams(ramp) => ramp,
-            Current::Tiles(tiles) => &mut **tiles,
-        }
+        self.current.stepper()
     }
 
     fn change_to(&mut self, current: Current, last_step: f64) {
@@ -65,13 +75,15 @@ impl Auto {
                 let (pattern, exponent) = (ramp.pattern()?, ramp.exponent.saturating_sub(5));
                 let traffic = || if Weave::supports(pattern.universe()) { traffic(&pattern) } else { Traffic::Light };
                 let is_tight = pattern.universe().store().is_tight();
-                let Some(trial) = self.policy.stream_trial(float(wanted), is_tight, traffic) else { return Ok(None) };
+                let Some(trial) = self.policy.stream_trial(float(&watch.remaining(wanted)), is_tight, traffic) else {
+                    return Ok(None);
+                };
                 return self.hold(trial, (Weave::new(&pattern)?, exponent), Current::Streams, wanted, watch);
             }
             Current::Streams(ramp) => (None, ramp.exponent.saturating_sub(7)),
             Current::Tiles(tiles) => (Some(tiles.len()), 0),
         };
-        let Some(trial) = self.policy.hashlife_trial(float(wanted), tiles) else { return Ok(None) };
+        let Some(trial) = self.policy.hashlife_trial(float(&watch.remaining(wanted)), tiles) else { return Ok(None) };
         let pattern = self.pattern()?;
         self.hold(trial, (pattern, exponent), Current::Hashlife, wanted, watch)
     }
@@ -107,7 +119,7 @@ impl Auto {
     }
 
     /// The tiles that take over after a step of Hashlife, if any, with the generations that measuring them has gained.
-    fn try_tiles(&mut self, step: &Observed, from: &Pattern, to: &Pattern) -> Option<(Tiles, u64)> {
+    fn try_tiles(&mut self, step: &Observed, from: &Pattern, to: &Pattern, left: &BigUint) -> Option<(Tiles, u64)> {
         let (store, spread) = (to.universe().store(), to.tree().spread(to.view(), step.most_squares()?));
         let earlier = spread.is_whole.then(|| from.tree().spread(from.view(), spread.squares))?;
         let extent = Extent { squares: [earlier.squares as f64, spread.squares as f64], is_dense: is_dense(&spread) };
@@ -123,7 +135,13 @@ impl Auto {
         let first = tiles.round().ok()?;
         let (started, second) = (Instant::now(), tiles.round().ok()?);
         let time = started.elapsed().as_secs_f64() / second as f64;
-        self.policy.tiles_win(step, extent, time).then_some((tiles, first + second))
+        let wins = self.policy.tiles_win(step, extent, time);
+        if wins && *left < (first + second).into() {
+            // They have gone past the generation that is wanted now.
+            drop(tiles);
+            return Some((Tiles::new(to).ok()?, 0));
+        }
+        wins.then_some((tiles, first + second))
     }
 
     fn step(&mut self, wanted: &BigUint, watch: &mut Watch<'_>) -> Result<BigUint> {
@@ -150,7 +168,7 @@ impl Auto {
         let step = Observed {
             time,
             generations: float(&done),
-            remaining: float(&(wanted - &done)),
+            remaining: float(&(watch.remaining(wanted) - &done)),
             kernel_generations: f64::from(1 << Step::base_exponent(universe.kernel())),
             kernels: counts.kernels as f64,
             computed: counts.computed as f64,
@@ -158,7 +176,7 @@ impl Auto {
         };
         if self.policy.may_change()
             && Tiles::supports(universe)
-            && let Some((tiles, gained)) = self.try_tiles(&step, from, &to)
+            && let Some((tiles, gained)) = self.try_tiles(&step, from, &to, &(wanted - &done))
         {
             self.change_to(Current::Tiles(Box::new(tiles)), time);
             return Ok(done + gained);
@@ -169,6 +187,9 @@ impl Auto {
 
 impl Stepper for Auto {
     fn advance(&mut self, wanted: &BigUint, watch: &mut Watch<'_>) -> Result<BigUint> {
+        if std::mem::take(&mut self.series.is_provisional) && self.engine() == Engine::Tiles {
+            *self = Self::new(self.pattern()?);
+        }
         let (started, done) = (Instant::now(), self.step(wanted, watch));
         self.policy.spend(started.elapsed().as_secs_f64());
         done
@@ -176,6 +197,20 @@ impl Stepper for Auto {
 
     fn pattern(&mut self) -> Result<Pattern> {
         self.stepper().pattern()
+    }
+
+    fn measure(&mut self, gauge: &Gauge) -> Result<Measurement> {
+        self.stepper().measure(gauge)
+    }
+
+    fn measure_ahead(
+        &mut self,
+        wanted: u64,
+        gauge: &Gauge,
+        series: &mut VecDeque<Measurement>,
+        watch: &mut Watch<'_>,
+    ) -> Result<u64> {
+        self.step_series(wanted, gauge, series, watch)
     }
 
     fn engine(&self) -> Engine {

@@ -24,7 +24,7 @@ const FIRST_STREAM_TRIAL: f64 = 0.04;
 /// The time that StreamLife needs to get going, in Hashlife's first steps. A shorter trial would be wasted.
 const STREAM_START: f64 = 4.0;
 /// About what it takes to turn a tile into leaves and have Hashlife look at them once.
-const TRIAL_TIME_PER_TILE: f64 = 4e-6;
+pub(super) const TRIAL_TIME_PER_TILE: f64 = 4e-6;
 
 /// The share of the rest of the run that may be lost before tiles take over, for a dense pattern and for others.
 const TOLERATED_LOSS: (f64, f64) = (0.01, 0.1);

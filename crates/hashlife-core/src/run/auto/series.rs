@@ -1,0 +1,119 @@
+//! The choice between tiles and Hashlife while many generations in a row are measured.
+//!
+//! Tiles are the quicker unless the pattern is very regular. So they take over as soon as that is cheap, and from then on
+//! the engine that is not in use gets a short trial whenever the time spent has grown by a factor.
+
+use std::collections::VecDeque;
+use std::time::{Duration, Instant};
+
+use super::policy::TRIAL_TIME_PER_TILE;
+use super::{Auto, Current, is_dense};
+use crate::base::{Error, Result};
+use crate::engine::hashlife::Ramp;
+use crate::engine::tiles::Tiles;
+use crate::engine::{Gauge, Measurement, Stepper, Watch};
+
+/// Tiles take over at once from a pattern with at most this many occupied squares: any such pattern, and a dense one.
+const FEW_SQUARES: usize = 256;
+const DENSE_SQUARES: usize = 1 << 16;
+/// The share of the time spent that a trial may take: of tiles, and of Hashlife.
+const SHARES: [f64; 2] = [0.3, 0.1];
+/// The time spent before the first such trials.
+const FIRST_TRIALS: [f64; 2] = [0.0005, 0.008];
+/// Tiles show their speed in this many steps. The first wakes them all.
+const TILE_STEPS: usize = 3;
+/// The time spent grows by this factor between trials.
+const PATIENCE: f64 = 3.0;
+
+/// Times are in seconds.
+#[derive(Clone, Copy, Default)]
+pub(super) struct SeriesRecord {
+    spent: f64,
+    next_trial: f64,
+    /// The generations and the time of the latest steps, of which older ones count ever less.
+    recent: (f64, f64),
+    /// Whether tiles took a pattern that Hashlife would have kept, had it not been for the measuring.
+    pub is_provisional: bool,
+}
+
+impl Auto {
+    pub(super) fn step_series(
+        &mut self,
+        wanted: u64,
+        gauge: &Gauge,
+        series: &mut VecDeque<Measurement>,
+        watch: &mut Watch<'_>,
+    ) -> Result<u64> {
+        if self.series.spent >= self.series.next_trial {
+            let trial = self.series_trial(wanted, gauge, series, watch);
+            let first = FIRST_TRIALS[usize::from(matches!(self.current, Current::Tiles(_)))];
+            self.series.next_trial = (PATIENCE * self.series.spent).max(first);
+            match trial {
+                Ok(Some(done)) => return Ok(done),
+                Ok(None) | Err(Error::OutOfMemory { .. } | Error::Unsupported(_)) => series.clear(),
+                Err(error) => return Err(error),
+            }
+        }
+        let started = Instant::now();
+        let done = match self.stepper().measure_ahead(wanted, gauge, series, watch) {
+            Err(Error::OutOfMemory { .. }) if !matches!(self.current, Current::Hashlife(_)) => {
+                self.current = Current::Hashlife(Ramp::new(self.pattern()?));
+                self.stepper().measure_ahead(wanted, gauge, series, watch)?
+            }
+            done => done?,
+        };
+        let (record, time) = (&mut self.series, started.elapsed().as_secs_f64());
+        (record.spent, record.recent) =
+            (record.spent + time, (0.9 * record.recent.0 + done as f64, 0.9 * record.recent.1 + time));
+        Ok(done)
+    }
+
+    /// Tries the other engine, if that is affordable. Gives the generations that it has measured if it takes over.
+    fn series_trial(
+        &mut self,
+        wanted: u64,
+        gauge: &Gauge,
+        series: &mut VecDeque<Measurement>,
+        watch: &mut Watch<'_>,
+    ) -> Result<Option<u64>> {
+        let (started, SeriesRecord { spent, recent, .. }) = (Instant::now(), self.series);
+        let allowance = spent * SHARES[usize::from(matches!(self.current, Current::Tiles(_)))];
+        let affordable = (allowance / TRIAL_TIME_PER_TILE) as usize;
+        let mut challenger = if let Current::Tiles(tiles) = &mut self.current {
+            if tiles.len() > affordable {
+                return Ok(None);
+            }
+            Current::Hashlife(Ramp::new(tiles.pattern()?))
+        } else {
+            let pattern = self.pattern()?;
+            let spread = |most| pattern.tree().spread(pattern.view(), most);
+            let is_dense = is_dense(&spread(FEW_SQUARES));
+            if !spread(affordable.max(if is_dense { DENSE_SQUARES } else { FEW_SQUARES })).is_whole {
+                return Ok(None);
+            }
+            self.series.is_provisional = !is_dense;
+            Current::Tiles(Box::new(Tiles::new(&pattern)?))
+        };
+        // It starts cold, so it is judged by each step alone. What it measures is kept only if that has no gap.
+        let (mut done, deadline) = (0, started + Duration::from_secs_f64(allowance));
+        let (steps, limit) =
+            if matches!(challenger, Current::Tiles(_)) { (TILE_STEPS, None) } else { (usize::MAX, Some(deadline)) };
+        for _ in 0..steps {
+            let before = Instant::now();
+            let step = |watch: &mut Watch<'_>| challenger.stepper().measure_ahead(wanted, gauge, series, watch);
+            let Some(step) = watch.until(limit, step)? else { return Ok(None) };
+            done += step;
+            let rate = step as f64 / before.elapsed().as_secs_f64();
+            if done > step && series.len() as u64 != done {
+                return Ok(None);
+            } else if spent == 0.0 || rate > 1.2 * recent.0 / recent.1 {
+                (self.current, self.series.recent) = (challenger, (0.0, 0.0));
+                self.series.spent += started.elapsed().as_secs_f64();
+                return Ok(Some(done));
+            } else if limit.is_some_and(|limit| Instant::now() >= limit) {
+                break;
+            }
+        }
+        Ok(None)
+    }
+}

@@ -1,0 +1,151 @@
+//! Looks out for a cycle during a long run, so that the rest of the run is arithmetic.
+//!
+//! It keeps some of the generations that the run passes through, and compares each new one with them. That finds a
+//! period which divides the distance between two. For other periods, `edges` and `streams` guess from a small part of a
+//! pattern that keeps its size. A guess counts only once the whole pattern has been seen to come back.
+
+mod edges;
+mod streams;
+
+use std::time::{Duration, Instant};
+
+use num_bigint::{BigInt, BigUint};
+
+use super::{Cycle, Runner};
+use crate::base::{Budget, Engine, Rect, Result};
+use crate::tree::{Pattern, Tree};
+
+/// The most time that looking takes, as a share of the time in steps.
+const SHARE: f64 = 0.1;
+/// It starts after this much time in steps, and guesses after this much.
+const FIRST_LOOK: Duration = Duration::from_millis(1);
+const FIRST_GUESS: Duration = Duration::from_millis(30);
+/// The generations that are kept. They keep their squares alive, so only while this share of the memory is in use.
+const MOST_KEPT: usize = 64;
+const MEMORY_SHARE: u64 = 4;
+/// A pattern keeps its size if that varies by less than this share.
+const STEADINESS: u32 = 8;
+
+struct Sighting {
+    pattern: Pattern,
+    generation: BigUint,
+    bounds: Rect,
+}
+
+#[derive(Default)]
+pub(super) struct Lookout {
+    sightings: Vec<Sighting>,
+    stepping: Duration,
+    looking: Duration,
+    /// The time that the last guess took in vain. The next gets at least twice that.
+    last_guess: Duration,
+    /// The periods that were guessed wrongly.
+    refuted: Vec<BigUint>,
+}
+
+/// That a pattern is, `lead` generations after one sighting, what it is in a later one. `lead` may be negative.
+struct Guess<'a> {
+    earlier: &'a Sighting,
+    lead: i64,
+}
+
+impl Lookout {
+    fn allowance(&self) -> Duration {
+        self.stepping.mul_f64(SHARE).saturating_sub(self.looking)
+    }
+
+    /// Takes note of a step that took `time` and has reached `generation`, and says whether to look at the pattern.
+    pub fn is_due(
+        &mut self,
+        time: Duration,
+        generation: &BigUint,
+        remaining: impl FnOnce() -> BigUint,
+        engine: Engine,
+    ) -> bool {
+        self.stepping += time;
+        // Tiles take many short steps, and each look turns all of them into a tree.
+        let (parts, wait) = if engine == Engine::Tiles { (2u8, FIRST_GUESS) } else { (16, FIRST_LOOK) };
+        let is_new = || self.sightings.last().is_none_or(|last| (generation - &last.generation) * parts >= *generation);
+        self.stepping >= wait && !self.allowance().is_zero() && is_new() && remaining() >= generation * 2u8
+    }
+
+    /// Lets go of the generations that it keeps, and says whether there were any.
+    pub fn forget(&mut self) -> bool {
+        !std::mem::take(&mut self.sightings).is_empty()
+    }
+
+    /// The cycle that `pattern` is in, if one can be found in the time allowed. Looking for it began at `started`.
+    pub fn look(
+        &mut self,
+        (pattern, generation): (&Pattern, &BigUint),
+        started: Instant,
+        engine: Engine,
+        budget: &Budget,
+    ) -> Option<Cycle> {
+        let (store, bounds) = (pattern.universe().store(), pattern.bounds()?);
+        if store.memory() > store.limit() / MEMORY_SHARE as usize {
+            self.sightings.drain(1.min(self.sightings.len())..);
+            self.sightings.retain(|_| !store.is_tight());
+        }
+        let now = Sighting { pattern: pattern.clone(), generation: generation.clone(), bounds };
+        // A limit only ends the look. The run meets it again by itself.
+        let cycle = self.compare(&now).ok().flatten().or_else(|| self.guess(&now, engine, budget).ok().flatten());
+        if self.sightings.len() == MOST_KEPT {
+            self.sightings.remove(MOST_KEPT / 2);
+        }
+        self.sightings.extend((!store.is_tight()).then_some(now));
+        self.looking += started.elapsed();
+        cycle
+    }
+
+    fn compare(&self, now: &Sighting) -> Result<Option<Cycle>> {
+        let size = |bounds: &Rect| (bounds.width().clone(), bounds.height().clone());
+        // What keeps its bounds while it changes is equal or not at a glance.
+        let may_match = |then: &&Sighting| {
+            size(&then.bounds) == size(&now.bounds) && (then.bounds != now.bounds || then.pattern == now.pattern)
+        };
+        let cycle = |then: &Sighting| {
+            Cycle::between(&then.pattern, &now.pattern, &now.generation - &then.generation).transpose()
+        };
+        self.sightings.iter().rev().filter(may_match).find_map(cycle).transpose()
+    }
+
+    fn guess(&mut self, now: &Sighting, engine: Engine, budget: &Budget) -> Result<Option<Cycle>> {
+        let (started, allowance) = (Instant::now(), self.allowance());
+        let is_due = self.stepping >= FIRST_GUESS && allowance >= 2 * self.last_guess;
+        let earlier = self.sightings.iter().rfind(|then| &then.generation * 8u8 <= now.generation);
+        let Some(earlier) = earlier
+            .filter(|then| is_due && now.pattern.tree().level < Tree::MACHINE_LEVEL && keeps_its_size(then, now))
+        else {
+            return Ok(None);
+        };
+        let brief = budget.without_progress().time_limit(allowance);
+        let guess = brief.apply(|| match edges::period(earlier, now)? {
+            Some(period) if !self.refuted.contains(&period.into()) => {
+                Ok(Some(Guess { earlier: now, lead: -i64::from(period) }))
+            }
+            _ => Result::<_>::Ok(streams::lead(earlier, now)?.map(|lead| Guess { earlier, lead })),
+        });
+        self.last_guess = if guess.is_err() { started.elapsed() } else { Duration::ZERO };
+        let Some(Guess { earlier, lead }) = guess? else { return Ok(None) };
+        let period = (BigInt::from(&now.generation - &earlier.generation) - lead).into_parts().1;
+        if self.refuted.contains(&period) {
+            return Ok(None);
+        }
+        // A guess is seldom wrong, so its proof may take as long as the run has. If it fails, the next look waits longer.
+        let (from, brief) = (if lead < 0 { now } else { earlier }, budget.without_progress().time_limit(self.stepping));
+        let mut runner = Runner::new(&from.pattern).engine(engine).budget(&brief).on_progress(|_| drop(budget.check()));
+        runner.lookout = None;
+        let moved = runner.step(lead.unsigned_abs())?;
+        let (first, second) = if lead < 0 { (&earlier.pattern, moved) } else { (moved, &now.pattern) };
+        let cycle = Cycle::between(first, second, period.clone())?;
+        self.refuted.push(period);
+        Ok(cycle)
+    }
+}
+
+fn keeps_its_size(earlier: &Sighting, now: &Sighting) -> bool {
+    let is_near = |a: &BigUint, b: &BigUint| (a.max(b) - a.min(b)) * STEADINESS <= *a;
+    is_near(&(earlier.bounds.width() + earlier.bounds.height()), &(now.bounds.width() + now.bounds.height()))
+        && is_near(&earlier.pattern.population(), &now.pattern.population())
+}
