@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use hashlife_core::{BigUint, Cycle, Pattern, Runner};
+use hashlife_core::{BigInt, BigUint, Cycle, Pattern, Rect, Runner};
 
 use crate::Result;
 use crate::object::MOST_ORBIT_CELLS;
@@ -10,8 +10,8 @@ use crate::step::Control;
 
 /// A smaller pattern is surveyed quickly enough.
 const LEAST_CELLS: u32 = 10_000;
-/// The chase ends once the population is off by this share.
-const STEADINESS: u8 = 8;
+/// Before the survey's first round, the chase gets this long for each cell. The round takes several times that.
+const HEAD_START: Duration = Duration::from_nanos(700);
 
 pub(super) struct Chase {
     start: Pattern,
@@ -42,28 +42,38 @@ impl Chase {
         let (population, bounds) = (self.start.population(), self.start.bounds());
         while *self.runner.generations() < self.last {
             let (started, done) = (Instant::now(), self.runner.generations().clone());
-            let has_moved = self
-                .runner
-                .pattern()
-                .bounds()
-                .zip(bounds.as_ref())
-                .is_some_and(|(now, then)| now.x() != then.x() || now.y() != then.y());
-            if self.spent * 2 > self.began.elapsed() && !has_moved {
+            let head_start = HEAD_START * u32::try_from(&population).unwrap_or(u32::MAX).min(1 << 22);
+            let has_moved =
+                self.runner.pattern().bounds().zip(bounds.as_ref()).is_some_and(|(now, then)| has_moved(then, &now));
+            if self.spent * 2 > self.began.elapsed() + head_start && !has_moved {
                 break;
             }
-            let now = self.runner.step(done.clone().max(64u8.into()).min(&self.last - done))?.population();
+            let is_steady = self
+                .runner
+                .step(done.clone().max(64u8.into()).min(&self.last - done))?
+                .is_about_as_large_as(&self.start);
             self.spent += started.elapsed();
             let cycle = self.runner.cycle();
-            if cycle.is_some()
-                || (now.clone().max(population.clone()) - now.min(population.clone())) * STEADINESS > population
-            {
+            if cycle.is_some() || !is_steady {
                 self.last = BigUint::ZERO;
             }
             if let Some(cycle) = cycle.filter(|cycle| cycle.moves()) {
-                let least = control.cycles().confirm(&self.start, &cycle.period)?;
+                // The start need not be in the cycle, unless it has been seen to come back sooner.
+                let least = control.cycles().least(&self.start, cycle.clone())?;
+                let least =
+                    if least == *cycle { control.cycles().confirm(&self.start, &cycle.period)? } else { Some(least) };
                 return Ok(least.filter(|cycle| &cycle.period * &population > MOST_ORBIT_CELLS.into()));
             }
         }
         Ok(None)
     }
+}
+
+/// Whether two opposite sides have gone the same way, by more than sparks explain.
+fn has_moved(then: &Rect, now: &Rect) -> bool {
+    let axes = [(now.x() - then.x(), now.width(), then.width()), (now.y() - then.y(), now.height(), then.height())];
+    axes.into_iter().any(|(near, length, earlier)| {
+        let far = &near + BigInt::from(length.clone()) - BigInt::from(earlier.clone());
+        near.sign() == far.sign() && near.magnitude().min(far.magnitude()).bits() > 4
+    })
 }

@@ -168,14 +168,19 @@ impl Examination {
             ..SurveySettings::default()
         };
         let mut survey = Survey::new(pattern, settings, &self.control);
-        let (mut chase, mut ship) = (Chase::new(pattern, &limits.max_generations, &self.control), None);
-        // A limit may come at any time, and what has been resolved by then is worth having.
-        let fate = survey.follow(catalog, |parts, catalog| {
-            self.analysis.meeting = None;
-            parts.map_or(Ok(()), |parts| self.list(parts, parts.ash.generation, catalog))?;
-            ship = chase.as_mut().map_or(Ok(None), |chase| chase.go_on(&self.control))?;
-            Ok(ship.is_none())
-        });
+        let (mut chase, control) = (Chase::new(pattern, &limits.max_generations, &self.control), self.control.clone());
+        let mut chase = || chase.as_mut().map_or(Ok(None), |chase| chase.go_on(&control));
+        // The survey meets any limit again, and says how far it got.
+        let (mut ship, mut fate) = (chase().unwrap_or(None), Ok(None));
+        if ship.is_none() {
+            // A limit may come at any time, and what has been resolved by then is worth having.
+            fate = survey.follow(catalog, |parts, catalog| {
+                self.analysis.meeting = None;
+                parts.map_or(Ok(()), |parts| self.list(parts, parts.ash.generation, catalog))?;
+                ship = chase()?;
+                Ok(ship.is_none())
+            });
+        }
         let ship = ship.map(|cycle| {
             Fate::Settles(Settled { lifespan: BigUint::ZERO, last: pattern.clone(), motion: Some(cycle) })
         });

@@ -17,14 +17,13 @@ use crate::tree::{Pattern, Tree};
 
 /// The most time that looking takes, as a share of the time in steps.
 const SHARE: f64 = 0.1;
-/// It starts after this much time in steps, and guesses after this much.
-const FIRST_LOOK: Duration = Duration::from_millis(1);
-const FIRST_GUESS: Duration = Duration::from_millis(30);
+/// It starts after this much time in steps: of Hashlife, and of tiles.
+const FIRST_LOOKS: [Duration; 2] = [Duration::from_millis(1), Duration::from_millis(30)];
+/// About the least that a guess takes.
+const FIRST_GUESS: Duration = Duration::from_millis(10);
 /// The generations that are kept. They keep their squares alive, so only while this share of the memory is in use.
 const MOST_KEPT: usize = 64;
 const MEMORY_SHARE: u64 = 4;
-/// A pattern keeps its size if that varies by less than this share.
-const STEADINESS: u32 = 8;
 
 struct Sighting {
     pattern: Pattern,
@@ -37,7 +36,7 @@ pub(super) struct Lookout {
     sightings: Vec<Sighting>,
     stepping: Duration,
     looking: Duration,
-    /// The time that the last guess took in vain. The next gets at least twice that.
+    /// The time that the last guess took. The next waits until that much is allowed.
     last_guess: Duration,
     /// The periods that were guessed wrongly.
     refuted: Vec<BigUint>,
@@ -64,7 +63,7 @@ impl Lookout {
     ) -> bool {
         self.stepping += time;
         // Tiles take many short steps, and each look turns all of them into a tree.
-        let (parts, wait) = if engine == Engine::Tiles { (2u8, FIRST_GUESS) } else { (16, FIRST_LOOK) };
+        let (parts, wait) = if engine == Engine::Tiles { (2u8, FIRST_LOOKS[1]) } else { (16, FIRST_LOOKS[0]) };
         let is_new = || self.sightings.last().is_none_or(|last| (generation - &last.generation) * parts >= *generation);
         self.stepping >= wait && !self.allowance().is_zero() && is_new() && remaining() >= generation * 2u8
     }
@@ -112,21 +111,21 @@ impl Lookout {
 
     fn guess(&mut self, now: &Sighting, engine: Engine, budget: &Budget) -> Result<Option<Cycle>> {
         let (started, allowance) = (Instant::now(), self.allowance());
-        let is_due = self.stepping >= FIRST_GUESS && allowance >= 2 * self.last_guess;
+        let is_due = allowance >= self.last_guess.max(FIRST_GUESS);
         let earlier = self.sightings.iter().rfind(|then| &then.generation * 8u8 <= now.generation);
-        let Some(earlier) = earlier
-            .filter(|then| is_due && now.pattern.tree().level < Tree::MACHINE_LEVEL && keeps_its_size(then, now))
-        else {
+        let Some(earlier) = earlier.filter(|then| {
+            is_due && now.pattern.tree().level < Tree::MACHINE_LEVEL && then.pattern.is_about_as_large_as(&now.pattern)
+        }) else {
             return Ok(None);
         };
-        let brief = budget.without_progress().time_limit(allowance);
+        let brief = budget.without_progress().time_limit(2 * allowance);
         let guess = brief.apply(|| match edges::period(earlier, now)? {
             Some(period) if !self.refuted.contains(&period.into()) => {
                 Ok(Some(Guess { earlier: now, lead: -i64::from(period) }))
             }
             _ => Result::<_>::Ok(streams::lead(earlier, now)?.map(|lead| Guess { earlier, lead })),
         });
-        self.last_guess = if guess.is_err() { started.elapsed() } else { Duration::ZERO };
+        self.last_guess = started.elapsed();
         let Some(Guess { earlier, lead }) = guess? else { return Ok(None) };
         let period = (BigInt::from(&now.generation - &earlier.generation) - lead).into_parts().1;
         if self.refuted.contains(&period) {
@@ -144,8 +143,12 @@ impl Lookout {
     }
 }
 
-fn keeps_its_size(earlier: &Sighting, now: &Sighting) -> bool {
-    let is_near = |a: &BigUint, b: &BigUint| (a.max(b) - a.min(b)) * STEADINESS <= *a;
-    is_near(&(earlier.bounds.width() + earlier.bounds.height()), &(now.bounds.width() + now.bounds.height()))
-        && is_near(&earlier.pattern.population(), &now.pattern.population())
+impl Pattern {
+    /// Whether the two could be phases of one large spaceship or oscillator: their bounds differ in size by an eighth at
+    /// most, and their populations by half.
+    pub fn is_about_as_large_as(&self, other: &Self) -> bool {
+        let is_near = |[a, b]: [BigUint; 2], parts: u8| (&a).max(&b) - (&a).min(&b) <= (&a).max(&b) / parts;
+        let size = |pattern: &Self| pattern.bounds().map(|bounds| bounds.width() + bounds.height()).unwrap_or_default();
+        is_near([self, other].map(size), 8) && is_near([self, other].map(Self::population), 2)
+    }
 }

@@ -7,14 +7,15 @@
 use std::collections::BTreeMap;
 
 use super::Sighting;
-use crate::base::{Budget, Result};
+use crate::base::{Budget, Engine, Result};
+use crate::run::Runner;
 use crate::tree::{Pattern, Universe};
 
 /// The period of the spaceships that are followed. None goes further than half of it.
 const PERIOD: i64 = 4;
 /// The stretches of the pattern that needles are taken from, and the cells in each.
-const SAMPLES: usize = 24;
-const SAMPLE_CELLS: usize = 200;
+const SAMPLES: usize = 12;
+const SAMPLE_CELLS: usize = 150;
 const LEAST_NEEDLE_CELLS: usize = 25;
 /// A needle that is in more places is no lead.
 const MOST_PLACES: usize = 4;
@@ -44,8 +45,8 @@ pub(super) fn lead(earlier: &Sighting, now: &Sighting) -> Result<Option<i64>> {
         for (velocity, mut needle) in needles(sample, universe)? {
             for phase in 0..if velocity == [0, 0] { 1 } else { PERIOD } {
                 Budget::current().check()?;
+                needle = if phase > 0 { advanced(&needle, 1, universe)? } else { needle };
                 finds.extend(places(&needle, &target).into_iter().map(|offset| Find { velocity, phase, offset }));
-                needle = advanced(&needle, 1, universe)?;
             }
         }
     }
@@ -86,7 +87,8 @@ fn cells_of(pattern: &Pattern) -> Result<Vec<Cell>> {
 
 /// What some cells become, in ascending order.
 fn advanced(cells: &[Cell], generations: i64, universe: &Universe) -> Result<Vec<Cell>> {
-    let mut later = cells_of(&universe.pattern(cells.iter().map(|&[x, y]| (x, y)))?.advance(generations)?)?;
+    let start = universe.pattern(cells.iter().map(|&[x, y]| (x, y)))?;
+    let mut later = cells_of(Runner::new(&start).engine(Engine::Hashlife).step(generations)?)?;
     later.sort_unstable();
     Ok(later)
 }
@@ -113,7 +115,8 @@ fn needles(sample: &[Cell], universe: &Universe) -> Result<Vec<(Cell, Vec<Cell>)
 
 /// The offsets at which a needle lies among ascending cells, unless they are too many.
 fn places(needle: &[Cell], cells: &[Cell]) -> Vec<Cell> {
-    let (first, step) = (needle[0], minus(needle[needle.len() - 1], needle[0]));
+    let Some((&first, &last)) = needle.first().zip(needle.last()) else { return Vec::new() };
+    let step = minus(last, first);
     // One merge leaves the few cells that have another as far away as the needle's last is from its first.
     let mut others = cells.iter().peekable();
     let has_partner = |cell: &&Cell| {
