@@ -12,6 +12,7 @@ use std::time::{Duration, Instant};
 use num_bigint::{BigInt, BigUint};
 
 use super::{Cycle, Runner};
+use crate::algebra::Placement;
 use crate::base::{Budget, Engine, Rect, Result};
 use crate::tree::{Pattern, Tree};
 
@@ -21,9 +22,10 @@ const SHARE: f64 = 0.1;
 const FIRST_LOOKS: [Duration; 2] = [Duration::from_millis(1), Duration::from_millis(30)];
 /// About the least that a guess takes.
 const FIRST_GUESS: Duration = Duration::from_millis(10);
-/// The generations that are kept. They keep their squares alive, so only while this share of the memory is in use.
+/// The generations that are kept. They keep their squares alive, so once this share of the memory is in use, only the
+/// first stays.
 const MOST_KEPT: usize = 64;
-const MEMORY_SHARE: u64 = 4;
+const MEMORY_SHARE: usize = 4;
 
 struct Sighting {
     pattern: Pattern,
@@ -82,17 +84,15 @@ impl Lookout {
         budget: &Budget,
     ) -> Option<Cycle> {
         let (store, bounds) = (pattern.universe().store(), pattern.bounds()?);
-        if store.memory() > store.limit() / MEMORY_SHARE as usize {
-            self.sightings.drain(1.min(self.sightings.len())..);
-            self.sightings.retain(|_| !store.is_tight());
-        }
+        let is_roomy = store.memory() < store.limit() / MEMORY_SHARE;
+        self.sightings.truncate(if is_roomy { MOST_KEPT } else { 1 });
         let now = Sighting { pattern: pattern.clone(), generation: generation.clone(), bounds };
         // A limit only ends the look. The run meets it again by itself.
         let cycle = self.compare(&now).ok().flatten().or_else(|| self.guess(&now, engine, budget).ok().flatten());
         if self.sightings.len() == MOST_KEPT {
             self.sightings.remove(MOST_KEPT / 2);
         }
-        self.sightings.extend((!store.is_tight()).then_some(now));
+        self.sightings.extend(is_roomy.then_some(now));
         self.looking += started.elapsed();
         cycle
     }
@@ -137,10 +137,22 @@ impl Lookout {
         runner.lookout = None;
         let moved = runner.step(lead.unsigned_abs())?;
         let (first, second) = if lead < 0 { (&earlier.pattern, moved) } else { (moved, &now.pattern) };
-        let cycle = Cycle::between(first, second, period.clone())?;
-        self.refuted.push(period);
-        Ok(cycle)
+        self.refuted.push(period.clone());
+        Cycle::between(first, second, period.clone())?
+            .map_or_else(|| glide(first, second, period), |cycle| Ok(Some(cycle)))
     }
+}
+
+/// The cycle of a pattern that has become its own mirror image in `half` generations, and so will again.
+fn glide(first: &Pattern, second: &Pattern, half: BigUint) -> Result<Option<Cycle>> {
+    let is_possible = first.universe().rule().is_isotropic()
+        && first.is_odd() == second.is_odd()
+        && first.population() == second.population();
+    let Some(Placement { symmetry, dx, dy }) = is_possible.then(|| first.placement_onto(second)).transpose()?.flatten()
+    else {
+        return Ok(None);
+    };
+    Cycle::between(first, &second.transform(symmetry)?.translate(dx, dy)?, half * 2u8)
 }
 
 impl Pattern {

@@ -63,13 +63,19 @@ pub(super) fn lead(earlier: &Sighting, now: &Sighting) -> Result<Option<i64>> {
             votes.entry((laps * PERIOD + mover.phase, shift)).or_default().extend([mover.velocity, other.velocity]);
         }
     }
-    let support = |((lead, _), mut velocities): ((i64, Cell), Vec<Cell>)| {
+    // A stream that has been reflected gives a shift that the pattern as a whole has not made.
+    let (moved, size) = (
+        [now.bounds.x() - earlier.bounds.x(), now.bounds.y() - earlier.bounds.y()],
+        now.bounds.width() + now.bounds.height(),
+    );
+    let is_made = |shift: Cell| (0..2).all(|axis| (&moved[axis] - shift[axis]).magnitude() * 16u8 <= size);
+    let support = |((lead, shift), mut velocities): ((i64, Cell), Vec<Cell>)| {
         let pairs = velocities.len() / 2;
         velocities.sort_unstable();
         velocities.dedup();
-        (lead < elapsed && lead > -elapsed && pairs > 2).then_some((velocities.len(), pairs, lead))
+        (is_made(shift) && pairs > 2).then_some((velocities.len(), pairs, lead))
     };
-    Ok(votes.into_iter().filter_map(support).max().map(|best| best.2))
+    Ok(votes.into_iter().filter_map(support).max().map(|best| best.2).filter(|lead| lead.abs() < elapsed))
 }
 
 fn minus(a: Cell, b: Cell) -> Cell {
