@@ -43,8 +43,8 @@ pub use base::{
     default_memory_limit, interruptible,
 };
 pub use build::{RowBuilder, SquareBuilder, SquareRecord};
-pub use engine::{Gauge, Measurement, Stepper, Watch};
+pub use engine::{Boards, Gauge, Measurement, Stepper, Watch};
 pub use kernel::{Bits, Circuit, InstructionSet, Tile, TilePass, TileStepper};
 pub use rule::{Grid, Neighborhood, Orientation, Rule, RuleError, Symmetry, Tiling};
-pub use run::{Cycle, CycleFinder, CycleWatch, Runner, prime_factors};
+pub use run::{Cycle, CycleFinder, CycleWatch, Paused, Runner, prime_factors};
 pub use tree::{Digest, Pattern, Square, Stats, Universe, UniverseBuilder};

@@ -16,8 +16,10 @@ mod universe;
 mod pattern;
 
 mod analysis;
+mod arrays;
 mod pictures;
 mod search;
+mod simulation;
 mod viewer;
 
 mod find;
@@ -27,6 +29,8 @@ mod growth;
 mod native {
     #[pymodule_export]
     use crate::analysis::{analyze, rewind, rules_for};
+    #[pymodule_export]
+    use crate::arrays::{evolve, grid_rule};
     #[pymodule_export]
     use crate::find::{draw_periods, find, period_map};
     #[pymodule_export]
@@ -41,6 +45,8 @@ mod native {
     use crate::pictures::to_gif;
     #[pymodule_export]
     use crate::search::{Search, Searcher, soup};
+    #[pymodule_export]
+    use crate::simulation::Run;
     #[pymodule_export]
     use crate::universe::{Universe, cores, unpickle_universe};
     #[pymodule_export]

@@ -28,7 +28,7 @@ pub struct Home {
 }
 
 impl Home {
-    fn new(rule: Rule, memory: u64, threads: usize) -> Result<Arc<Self>> {
+    pub fn new(rule: Rule, memory: u64, threads: usize) -> Result<Arc<Self>> {
         let engine = hashlife_core::Universe::builder(rule).memory_limit(memory).threads(threads).build()?;
         Ok(Arc::new(Self { engine, memory, threads }))
     }

@@ -86,7 +86,7 @@ def test_a_search_counts_what_analyze_finds_in_each_soup(tmp_path):
     assert list(pd.DataFrame(report)["count"]) == sorted(report.census.values(), reverse=True)
     with pytest.raises(hashlife.Error, match="symmetry"):
         hashlife.search("k_", 6, db=tmp_path / "census.db", symmetry="C2_1")
-    with pytest.raises(ValueError, match=r"1024$"):
+    with pytest.raises(ValueError, match=r"65536$"):
         hashlife.search("k_", 6, size=0)
 
 

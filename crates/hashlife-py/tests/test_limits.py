@@ -60,11 +60,12 @@ def test_a_progress_callback_can_end_a_run_but_not_deadlock_it():
         lambda: hashlife.growth(explosion(), 2**60),
         lambda: hashlife.analyze(explosion(), period=2**60),
         lambda: hashlife.search("k_", 10**12),
+        lambda: hashlife.evolve(np.ones((400, 256, 256), bool), 60000),
         lambda: noise().convolve(noise(), xor=True),
         lambda: Pattern("o!").grow(2**13 - 1).coords(),
         lambda: Pattern("o!").grow(7000).to_text("csv"),
     ],
-    ids=["advance", "growth", "analyze", "search", "convolve", "coords", "to_text"],
+    ids=["advance", "growth", "analyze", "search", "evolve", "convolve", "coords", "to_text"],
 )
 def test_a_long_call_lets_another_thread_run_and_answers_ctrl_c(call):
     # The timer's thread needs the GIL to send the signal.

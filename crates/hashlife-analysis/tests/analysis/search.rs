@@ -56,7 +56,7 @@ fn size_and_percentage_shape_a_soup() {
     let soup = settings.soup("seed1", &universe).unwrap();
     assert_eq!(soup.bounds().unwrap(), hashlife_core::Rect::new(0, 0, 100, 100));
     assert!((1850..2150).contains(&cells(&soup).len()));
-    for (size, percentage) in [(0, 50.0), (2000, 50.0), (16, 0.0), (16, 101.0), (16, f64::NAN)] {
+    for (size, percentage) in [(0, 50.0), (70_000, 50.0), (16, 0.0), (16, 101.0), (16, f64::NAN)] {
         (settings.size, settings.percentage) = (size, percentage);
         assert!(Searcher::new(&settings).is_err());
     }

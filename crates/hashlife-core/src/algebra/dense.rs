@@ -6,7 +6,7 @@ use super::cells::{PlacedTile, Tiles};
 use super::check_state;
 use super::tile::{SIDE, TILE_LEVEL, Tile};
 use crate::base::Level;
-use crate::base::scope;
+use crate::base::{bits, scope};
 use crate::store::Id;
 use crate::tree::{Editor, MIN_LEVEL, Tree};
 use crate::{Error, Pattern, Rect, Result, Universe};
@@ -96,9 +96,9 @@ impl Array<'_> {
         scope::check()?;
         let mut tile = Tile::empty(editor.view());
         for (bit, plane) in tile.planes_mut().iter_mut().enumerate() {
-            for (bits, row) in plane.iter_mut().zip(self.states[y * self.width..].chunks_exact(self.width)) {
+            for (packed, row) in plane.iter_mut().zip(self.states[y * self.width..].chunks_exact(self.width)) {
                 let states = &row[x..self.width.min(x + SIDE)];
-                *bits = states.iter().rev().fold(0, |bits, state| bits << 1 | u32::from(state >> bit & 1));
+                *packed = bits::pack(states, bit) as u32;
             }
         }
         tile.write(editor)

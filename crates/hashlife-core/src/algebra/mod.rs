@@ -60,7 +60,7 @@ impl Pattern {
     }
 }
 
-fn check_state(universe: &Universe, state: u8) -> Result<()> {
+pub(crate) fn check_state(universe: &Universe, state: u8) -> Result<()> {
     let states = universe.rule().states();
     if u16::from(state) < states { Ok(()) } else { Err(Error::State { state, states }) }
 }

@@ -1,9 +1,10 @@
 //! Compares patterns apart from their position and orientation.
 
 use num_bigint::BigInt;
+use num_integer::Integer;
 
 use crate::Symmetry;
-use crate::{Error, Pattern, Result};
+use crate::{Error, Pattern, Rect, Result};
 
 /// How one pattern is laid on another: [`Pattern::transform`], and then [`Pattern::translate`].
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -18,6 +19,31 @@ pub struct Placement {
 }
 
 impl Pattern {
+    /// [`Self::translate`], except that on a torus the cells that leave at one edge come back at the other.
+    pub fn shift(&self, dx: impl Into<BigInt>, dy: impl Into<BigInt>) -> Result<Self> {
+        let (grid, mut shifted) = (self.universe().rule().grid(), self.clone());
+        if !grid.is_plain_torus() {
+            return self.translate(dx, dy);
+        }
+        for (axis, by) in [dx.into(), dy.into()].into_iter().enumerate() {
+            let along = |pattern: &Self, by: &BigInt| {
+                if axis == 0 { pattern.moved(by, &BigInt::ZERO) } else { pattern.moved(&BigInt::ZERO, by) }
+            };
+            let (Some(span), Some(bounds)) = ([grid.columns(), grid.rows()][axis].clone(), shifted.bounds()) else {
+                shifted = along(&shifted, &by)?;
+                continue;
+            };
+            let side = BigInt::from(span.end - span.start);
+            let by = by.mod_floor(&side);
+            let staying = match axis {
+                0 => Rect::new(span.start, bounds.y().clone(), &side - &by, bounds.height().clone()),
+                _ => Rect::new(bounds.x().clone(), span.start, bounds.width().clone(), &side - &by),
+            };
+            shifted = along(&shifted.crop(&staying)?, &by)?.union(&along(&shifted.erase(&staying)?, &(&by - side))?)?;
+        }
+        Ok(shifted)
+    }
+
     /// The form that ignores position: the pattern with the top-left corner of its bounds at (0, 0), or in the
     /// top-left corner of a bounded grid. On triangles it is one column to the right of that where the move is odd.
     pub fn normalized(&self) -> Result<Self> {

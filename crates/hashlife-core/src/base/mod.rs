@@ -1,5 +1,6 @@
 //! What every other folder stands on: sizes of squares, errors, and the limits on work.
 
+pub(crate) mod bits;
 mod budget;
 mod engine;
 mod error;

@@ -1,5 +1,6 @@
 //! The algorithms that advance a pattern. Each is a [`Stepper`], and none knows who drives it.
 
+mod boards;
 mod gauge;
 pub(crate) mod hashlife;
 mod lookahead;
@@ -14,6 +15,7 @@ use std::collections::VecDeque;
 
 use num_bigint::BigUint;
 
+pub use boards::Boards;
 pub use gauge::{Gauge, Measurement};
 pub(crate) use throttle::Throttle;
 pub use watch::Watch;
@@ -23,7 +25,7 @@ use crate::tree::Pattern;
 
 /// An engine at work on one pattern, in whatever form suits it. [`Runner::stepper`](crate::Runner::stepper) takes one
 /// from another crate.
-pub trait Stepper {
+pub trait Stepper: Send {
     /// Advances by at least one generation and at most `wanted`, and says by how many. It should return within about
     /// a second, and poll `watch` if it takes more than a millisecond or so. An error leaves it where it was.
     fn advance(&mut self, wanted: &BigUint, watch: &mut Watch<'_>) -> Result<BigUint>;

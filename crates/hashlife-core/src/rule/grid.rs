@@ -44,6 +44,12 @@ impl Grid {
         Self::from_suffix(&format!("T{width},{height}"))
     }
 
+    /// All of its cells, if it ends in both directions.
+    pub fn rect(&self) -> Option<crate::Rect> {
+        let (columns, rows) = self.columns().zip(self.rows())?;
+        Some(crate::Rect::new(columns.start, rows.start, columns.end - columns.start, rows.end - rows.start))
+    }
+
     /// Whether the grid ends in either direction.
     pub fn is_bounded(&self) -> bool {
         self.size != [0, 0]

@@ -47,6 +47,11 @@ impl Runner<'_> {
         Ok(&self.series[0])
     }
 
+    /// How many generations after the first pattern the run is. After a limit, it is the last that was completed.
+    pub fn position(&self) -> BigUint {
+        &self.watch.progress.generations - self.lead()
+    }
+
     /// How many generations the engine is ahead of the last measurement. To get a pattern while this is not 0, the run
     /// goes back to the last pattern that it had, and steps from there.
     pub fn lead(&self) -> usize {

@@ -1,11 +1,13 @@
 //! The driver of long runs: limits, progress, checkpoints and the choice of engine.
 
+mod arrays;
 mod auto;
 mod bounded;
 mod cycle;
 mod engine;
 mod lookout;
 mod measure;
+mod pause;
 mod period;
 #[cfg(test)]
 mod tests;
@@ -19,6 +21,7 @@ use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 
 pub use cycle::{Cycle, CycleWatch};
+pub use pause::Paused;
 pub use period::{CycleFinder, prime_factors};
 
 use lookout::Lookout;
@@ -182,7 +185,7 @@ impl<'a> Runner<'a> {
         if wanted.bits() > u64::from(MAX_LEVEL) {
             return Err(Error::TooLarge);
         }
-        let goal = &self.watch.progress.generations - self.lead() + wanted;
+        let goal = self.position() + wanted;
         if goal < self.watch.progress.generations {
             self.restart();
             self.measured = 0;

@@ -1,10 +1,12 @@
 //! The core, through its public API, held to the naive stepper.
 
 mod algebra;
+mod arrays;
 mod build;
 mod digest;
 
 mod limits;
+mod measuring;
 mod stepping;
 mod streams;
 mod support;

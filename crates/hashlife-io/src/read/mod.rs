@@ -1,6 +1,7 @@
 //! The way in: a reader's options, and the things it can read from.
 
 mod batch;
+mod random;
 
 use std::ffi::OsStr;
 use std::fs::File;
@@ -15,6 +16,7 @@ use crate::input::Scanner;
 use crate::load::{Load, ReadOptions};
 use crate::{Error, Format, PatternFile, Result, Warning, apgcode, builtin};
 pub use batch::{Batch, BatchEntry};
+pub use random::RandomBoard;
 
 /// Reads patterns, with options.
 ///
@@ -90,7 +92,8 @@ impl Reader {
         self
     }
 
-    /// Reads what a user names: a file or, if there is none, a built-in pattern, an apgcode or a line of RLE.
+    /// Reads what a user names: a file or, if there is none, a built-in pattern, an apgcode, a line of RLE, or a
+    /// [`RandomBoard`] such as `random:512x256,percentage=35,seed=7`.
     pub fn open(&self, pattern: impl AsRef<OsStr>) -> Result<PatternFile> {
         let path = Path::new(&pattern);
         let Some(text) = path.to_str().filter(|_| path.is_dir() || path.symlink_metadata().is_err()) else {
@@ -104,6 +107,11 @@ impl Reader {
             let mut file = read(builtin.text(), text)?;
             file.warnings.extend(text.contains('.').then(|| Warning::Builtin(text.to_owned())));
             Ok(file)
+        } else if let Some(options) = text.strip_prefix(RandomBoard::PREFIX) {
+            let universe = Load::new(&self.options, None).target(None).map(|target| target.universe);
+            let board =
+                universe.and_then(|universe| RandomBoard::parse(options, universe.rule().grid())?.fill(&universe));
+            board.map_err(|error| error.in_file(text))
         } else if apgcode::is_code(text) || text.ends_with('!') {
             read(text, "")
         } else if path.is_dir() || path.extension().is_some() || path.components().count() > 1 {

@@ -5,11 +5,13 @@
 183251938004
 
 A `Pattern` is an immutable value with operators. `load` and `read` open files, `growth` and `analyze` measure, `search`
-takes a census of soups, and a `Universe` sets the memory limit and the threads. `hashlife.cluster` runs work on Ray.
+takes a census of soups, `evolve` and `Simulation` step arrays, and a `Universe` sets the memory limit and the threads.
+`hashlife.cluster` runs work on Ray.
 """
 
 from ._analysis import analyze, rewind, rules_for
 from ._errors import Error, MemoryLimitError, PatternError, PatternWarning, RuleError, TimeLimitError, TooLargeError
+from ._evolve import Simulation, evolve, populations
 from ._find import Matches, PeriodMap, find, period_map
 from ._growth import Chart, Growth, Sample, growth, plot
 from ._native import VERSION as _VERSION
@@ -48,17 +50,20 @@ __all__ = [
     "RulesFor",
     "Sample",
     "SearchReport",
+    "Simulation",
     "TimeLimitError",
     "TooLargeError",
     "Universe",
     "analyze",
     "builtin_names",
     "destream",
+    "evolve",
     "find",
     "growth",
     "load",
     "period_map",
     "plot",
+    "populations",
     "read",
     "rewind",
     "rules_for",

@@ -43,9 +43,9 @@ fn symmetry(name: &str) -> Result<Symmetry> {
 
 #[pymethods]
 impl Pattern {
-    /// The pattern moved right by `x` and down by `y`.
+    /// The pattern moved right by `x` and down by `y`. On a torus it wraps round.
     fn shift(&self, py: Python<'_>, x: Int, y: Int) -> Result<Self> {
-        self.derive(py, |value| value.translate(x.0, y.0))
+        self.derive(py, |value| value.shift(x.0, y.0))
     }
 
     /// The pattern turned about the cell (0, 0), or about the middle of a bounded grid.

@@ -45,21 +45,37 @@ impl Pattern {
     }
 
     /// The pattern whose states are a two-dimensional array, indexed [row, column], with its first cell at (x, y).
+    ///
+    /// That is (0, 0) by default. An array that would then stick out of a bounded grid is put in its middle.
     #[staticmethod]
-    #[pyo3(signature = (array, rule=None, *, x=Int::default(), y=Int::default()))]
-    #[pyo3(text_signature = "(array, rule=None, *, x=0, y=0)")]
-    fn from_array(py: Python<'_>, array: &Bound<'_, PyAny>, rule: Option<RuleArg>, x: Int, y: Int) -> Result<Self> {
+    #[pyo3(signature = (array, rule=None, *, x=None, y=None))]
+    fn from_array(
+        py: Python<'_>,
+        array: &Bound<'_, PyAny>,
+        rule: Option<RuleArg>,
+        x: Option<Int>,
+        y: Option<Int>,
+    ) -> Result<Self> {
         let home = RuleArg::home(py, rule)?;
         let (states, height, width): (Bound<'_, PyBytes>, usize, usize) =
             py.import("hashlife._arrays")?.call_method1("pack_states", (array,))?.extract()?;
-        let (rect, states) = (Rect::new(x.0, y.0, width, height), states.as_bytes());
+        let grid = home.engine.rule().grid();
+        let sides = [(grid.columns(), width as i64), (grid.rows(), height as i64)];
+        let fits = sides.iter().all(|(span, side)| span.as_ref().is_none_or(|span| *side <= span.end));
+        let [left, top] = sides.map(|(span, side)| if fits || span.is_none() { 0 } else { -(side / 2) });
+        let (x, y) = (x.map_or(left.into(), |x| x.0), y.map_or(top.into(), |y| y.0));
+        let (rect, states) = (Rect::new(x, y, width, height), states.as_bytes());
         Ok(Self::in_home(&home, blocking(py, |_| Ok(home.engine.pattern_from_dense(&rect, states)?))?))
     }
 
-    /// The states in `rect`, by default the bounds, as an array of uint8 that is indexed [row, column].
+    /// The states in `rect`, as an array of uint8 that is indexed [row, column]. The default is the whole of a bounded
+    /// grid, or else the bounds.
     #[pyo3(signature = (rect=None))]
     fn to_array<'py>(&self, py: Python<'py>, rect: Option<Region>) -> Result<Bound<'py, PyAny>> {
-        let rect = rect.or_else(|| self.bounds(py)).map_or_else(|| Rect::new(0, 0, 0, 0), |region| region.0);
+        let rect = rect
+            .or_else(|| self.value.universe().rule().grid().rect().map(Region))
+            .or_else(|| self.bounds(py))
+            .map_or_else(|| Rect::new(0, 0, 0, 0), |region| region.0);
         let states = PyByteArray::new(py, &blocking(py, |_| Ok(self.value.to_dense(&rect)?))?);
         Ok(py.import("hashlife._arrays")?.call_method1("unpack", (states, "uint8", rect.height(), rect.width()))?)
     }

@@ -11,7 +11,9 @@ use crate::cells::{Area, Point};
 use crate::query::Analyzer;
 use crate::{Error, Result};
 
-const LARGEST_SIZE: u32 = 1024;
+const LARGEST_SIZE: u32 = 1 << 16;
+/// The parts of a soup, of a few hundred cells each, that are listed at a time.
+const LISTED_PARTS: usize = 1 << 10;
 const LONGEST_DELAY: u32 = 1024;
 /// The latest version of a database.
 pub(crate) const VERSION: u32 = 3;
@@ -64,7 +66,7 @@ pub struct Settings {
     pub rule: Rule,
     /// The symmetry. Most double the soup's width or height.
     pub symmetry: SoupSymmetry,
-    /// The side of the random square, from 1 to 1024.
+    /// The side of the random square, from 1 to 65,536.
     pub size: u32,
     /// The chance that a cell of it is alive, above 0 and at most 100.
     pub percentage: f64,
@@ -158,7 +160,12 @@ impl Settings {
         let area = Area::of(self.recipe().extremes());
         let centred = Point::new(-(area.size().x / 2), -(area.size().y / 2)) - area.least;
         let shift = if self.rule.grid().is_bounded() { centred } else { Point::default() };
-        Ok(universe.pattern(self.recipe().parts(id).flatten().map(|at| (at.x + shift.x, at.y + shift.y)))?)
+        let (mut parts, mut soup) = (self.recipe().parts(id).peekable(), universe.empty());
+        while parts.peek().is_some() {
+            let cells = parts.by_ref().take(LISTED_PARTS).flatten().map(|at| (at.x + shift.x, at.y + shift.y));
+            soup = soup.union(&universe.pattern(cells)?)?;
+        }
+        Ok(soup)
     }
 
     pub(crate) fn recipe(&self) -> Recipe {

@@ -118,7 +118,7 @@ impl EditFlag {
         let pattern = &file.pattern;
         Ok(match self {
             Self::Crop(rect) => pattern.crop(rect)?,
-            Self::Shift(dx, dy) => pattern.translate(dx.clone(), dy.clone())?,
+            Self::Shift(dx, dy) => pattern.shift(dx.clone(), dy.clone())?,
             Self::Transform(symmetry) => pattern.transform(*symmetry)?,
             Self::Normalize => pattern.normalized()?,
             Self::Rewind(generations) => rewind(pattern, generations.clone(), &Control::new())?,

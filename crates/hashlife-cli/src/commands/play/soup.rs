@@ -1,9 +1,9 @@
-//! A random board. A seed, a size and a percentage give the same cells in every release.
+//! The random board that the flags ask for.
 
 use std::hash::{BuildHasher, RandomState};
 
-use hashlife_core::{Grid, RowBuilder};
-use hashlife_io::PatternFile;
+use hashlife_core::Grid;
+use hashlife_io::{PatternFile, RandomBoard};
 
 use super::options::{BoardEdges, Options};
 use crate::arguments::Input;
@@ -41,8 +41,8 @@ impl RandomSoup {
             Some(BoardEdges::None) => Ok(Grid::default()),
         };
         let grid = grid.map_err(Failure::usage)?;
-        let (columns, rows) = (grid.columns().unwrap_or(0..width.into()), grid.rows().unwrap_or(0..height.into()));
-        let [width, height] = [&columns, &rows].map(|side| side.end.abs_diff(side.start));
+        let [width, height] = [(grid.columns(), width), (grid.rows(), height)]
+            .map(|(span, side)| span.map_or(side.into(), |span| span.end.abs_diff(span.start)));
         let cells = width * height;
         if cells > MOST_CELLS {
             let [cells, most] = [cells, MOST_CELLS].map(|count| grouped(&count));
@@ -51,39 +51,7 @@ impl RandomSoup {
             )));
         }
 
-        // Selection sampling: each cell lives with the chance that the rest have, so the count is exact.
-        let (mut left, mut wanted) = (cells, (cells as f64 * self.percentage / 100.0).round() as u64);
-        let mut random = SplitMix(self.seed);
-        let universe = input.resources.universe(rule.with_grid(grid))?;
-        let mut builder = RowBuilder::new(&universe, columns.start, rows.start);
-        for y in 0..height {
-            for x in (0..width).step_by(64) {
-                let mut bits = 0;
-                for bit in 0..(width - x).min(64) {
-                    let lives = u64::from(random.below(left) < wanted);
-                    (bits, left, wanted) = (bits | lives << bit, left - 1, wanted - lives);
-                }
-                builder.bits(x, y, bits)?;
-            }
-        }
-        let mut file = PatternFile::new(builder.finish()?);
-        file.metadata.comments.push(format!("A random board, {}% alive, from seed {}.", self.percentage, self.seed));
-        Ok(file)
-    }
-}
-
-/// Steele, Lea and Flood's SplitMix64, here because a crate's generator may change between its versions.
-struct SplitMix(u64);
-
-impl SplitMix {
-    fn next(&mut self) -> u64 {
-        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        let mixed = (self.0 ^ self.0 >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-        mixed ^ mixed >> 31
-    }
-
-    fn below(&mut self, limit: u64) -> u64 {
-        ((u128::from(self.next()) * u128::from(limit)) >> 64) as u64
+        let board = RandomBoard { size: [width, height], percentage: self.percentage, seed: self.seed };
+        Ok(board.fill(&input.resources.universe(rule.with_grid(grid))?)?)
     }
 }

@@ -85,7 +85,7 @@ impl Step {
 }
 
 /// Cells in a form that takes supersteps.
-pub(crate) trait World: Sized {
+pub(crate) trait World: Sized + Send {
     const ENGINE: Engine;
 
     fn universe(&self) -> &Universe;

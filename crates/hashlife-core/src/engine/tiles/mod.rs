@@ -28,14 +28,15 @@ use crate::kernel::STRIP;
 use crate::rule::Tiling;
 use crate::tree::{Pattern, Tree, Universe};
 
+pub(super) use by_leaves::evolve;
 use field::TileMap;
 use meter::Meter;
 
-const MARGIN: usize = 8;
-const SIDE: usize = 64 - 2 * MARGIN;
+pub(super) const MARGIN: usize = 8;
+pub(super) const SIDE: usize = 64 - 2 * MARGIN;
 const ROW: u64 = (1 << SIDE) - 1;
 /// Boards that go to the kernel together: enough for the widest vector, few enough for the first-level cache.
-const GROUP: usize = 8;
+pub(super) const GROUP: usize = 8;
 /// A tile is tracked in strips, and a set of strips has a bit for each, top first.
 const STRIPS: usize = SIDE / STRIP;
 

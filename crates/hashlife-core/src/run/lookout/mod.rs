@@ -164,3 +164,41 @@ impl Pattern {
         is_near([self, other].map(size), 8) && is_near([self, other].map(Self::population), 2)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::tree::Universe;
+
+    const GLIDER: [(i64, i64); 5] = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
+
+    fn sighting(pattern: Pattern, generation: u64) -> Sighting {
+        Sighting { bounds: pattern.bounds().unwrap(), pattern, generation: generation.into() }
+    }
+
+    #[test]
+    fn two_opposite_streams_give_the_lead() {
+        let (life, mut random) = (Universe::new(Default::default()).unwrap(), fastrand::Rng::with_seed(1));
+        let places = Vec::from_iter((0..400).map(|n| (n, 40 * n + random.i64(0..20))));
+        let cells = places.iter().flat_map(|&(n, at)| {
+            GLIDER.map(|(x, y)| if n % 2 == 0 { (at + x, at + y) } else { (at + 30 - x, at - y) })
+        });
+        let start = life.pattern(cells).unwrap();
+        let later = start.advance(1001).unwrap().translate(7, 3).unwrap();
+        assert_eq!(streams::lead(&sighting(start, 0), &sighting(later, 50_000)), Ok(Some(1001)));
+    }
+
+    #[test]
+    fn the_ends_of_a_convoy_give_its_period() {
+        let life = Universe::new(Default::default()).unwrap();
+        let start = life.pattern((0..300).flat_map(|n| GLIDER.map(|(x, y)| (x + 20 * n, y + 20 * n)))).unwrap();
+        assert_eq!(edges::period(&sighting(start.clone(), 0), &sighting(start.advance(99).unwrap(), 99)), Ok(Some(4)));
+    }
+
+    #[test]
+    fn a_glider_is_its_mirror_image_after_half_its_period() {
+        let glider = Universe::new(Default::default()).unwrap().pattern(GLIDER).unwrap();
+        let cycle = glide(&glider, &glider.advance(2).unwrap(), 2u8.into());
+        assert_eq!(cycle, Ok(Some(Cycle { period: 4u8.into(), shift: (1.into(), 1.into()) })));
+    }
+}
