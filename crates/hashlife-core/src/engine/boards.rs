@@ -11,12 +11,14 @@ use rayon::prelude::*;
 use super::tiles::{GROUP, MARGIN, SIDE, evolve};
 use crate::algebra::check_state;
 use crate::base::{Error, Reservation, Result, bits, scope};
-use crate::kernel::{Board, STRIP, Vector, VectorJob};
+use crate::kernel::{Board, NarrowGrids, STRIP, Vector, VectorJob};
 use crate::rule::{Grid, Rule, Tiling};
 use crate::tree::Universe;
 
 /// The tiles that are worth another thread in a pass.
 const LEAST_SHARE: usize = 512;
+/// The rows of narrow grids that are computed between two looks at the clock.
+const NARROW_ROWS: usize = 1 << 23;
 
 /// Grids of one size that keep their cells between steps, a bit for each cell and plane of a state.
 ///
@@ -38,6 +40,11 @@ pub struct Boards {
     planes: usize,
     /// The columns of each band.
     bands: Vec<Range<usize>>,
+    /// The rows in a tile, which is an even number, and the cells round it that a pass may use up.
+    tall: usize,
+    margin: usize,
+    /// Whether the kernel takes each grid whole, as one band.
+    is_narrow: bool,
     wraps: bool,
     odd: bool,
     /// A word for each row, in the order of grid, band, plane and row; and room for the same after a pass.
@@ -61,12 +68,29 @@ impl Boards {
             return Err(Error::Unsupported(format!("boards cannot run the rule {rule}")));
         }
         let [width, height] = [0, 1].map(|axis| rule.grid().side(axis).unwrap_or(0) as usize);
-        let bands = width.div_ceil(SIDE);
+        let nothing = NarrowGrids { rows: &mut [], width: 1, height: 1, wraps: true, generations: 0 };
+        let is_narrow = width <= 64 && height <= LEAST_SHARE * MARGIN && universe.kernel().evolve_narrow(nothing);
+        let bands = if is_narrow { 1 } else { width.div_ceil(SIDE) };
         let words = (bands * planes).saturating_mul(height).saturating_mul(count);
         let _memory = universe.reserve(words.saturating_mul(2 * size_of::<u64>()))?;
+        let tall = height.div_ceil(height.div_ceil(SIDE)).next_multiple_of(2).max(STRIP);
+        let margin = if width.div_ceil(bands).max(tall) <= 64 - 4 * MARGIN { 2 * MARGIN } else { MARGIN };
         let bands = (0..bands).map(|band| band * width / bands..(band + 1) * width / bands).collect();
         let (wraps, cells) = (rule.grid().is_plain_torus(), [vec![0; words], vec![0; words]]);
-        Ok(Self { universe: universe.clone(), width, height, planes, bands, wraps, odd: false, cells, _memory })
+        Ok(Self {
+            universe: universe.clone(),
+            width,
+            height,
+            planes,
+            bands,
+            tall,
+            margin,
+            is_narrow,
+            wraps,
+            odd: false,
+            cells,
+            _memory,
+        })
     }
 
     /// The place of a plane of a band among the words.
@@ -126,7 +150,7 @@ impl Boards {
             for (word, row) in self.cells[0][place].iter_mut().zip(rows.chunks_exact(self.width.div_ceil(64))) {
                 let both =
                     row[columns.start / 64..].iter().take(2).rev().fold(0, |both, &part| both << 64 | u128::from(part));
-                *word = (both >> (columns.start % 64)) as u64 & ((1 << columns.len()) - 1);
+                *word = (both >> (columns.start % 64)) as u64 & u64::MAX >> (64 - columns.len());
             }
         }
     }
@@ -164,8 +188,23 @@ impl Boards {
 
     /// Advances every grid. After a limit of the [current budget](crate::Budget::apply), they are at an earlier generation.
     pub fn advance(&mut self, mut generations: u64) -> Result<()> {
+        while self.is_narrow && generations > 0 {
+            let length = generations.min((NARROW_ROWS / self.cells[0].len().max(1)).max(1) as u64);
+            let Self { width, height, wraps, .. } = *self;
+            self.universe.kernel().evolve_narrow(NarrowGrids {
+                rows: &mut self.cells[0],
+                width: width as u32,
+                height,
+                wraps,
+                generations: length,
+            });
+            generations -= length;
+            if generations > 0 {
+                scope::check()?;
+            }
+        }
         // Dead edges have to be cleared after each generation.
-        let most = if self.wraps { self.width.min(MARGIN) / self.universe.rule().reach() as usize } else { 1 };
+        let most = if self.wraps { self.width.min(self.margin) / self.universe.rule().reach() as usize } else { 1 };
         let band_words = self.planes * self.height;
         let share = LEAST_SHARE.div_ceil(self.height.div_ceil(SIDE));
         let pool = (self.cells[0].len() >= 2 * share * band_words).then(|| self.universe.thread_pool()).flatten();
@@ -203,10 +242,13 @@ impl Boards {
     #[inline(always)]
     fn pass(&self, first: usize, to: &mut [u64], generations: usize) {
         let (kernel, height, planes, bands) = (self.universe.kernel(), self.height, self.planes, self.bands.len());
-        // The tiles of a band are of one even height, and the last may overlap the one before it.
-        let tall = height.div_ceil(height.div_ceil(SIDE)).next_multiple_of(2).max(STRIP);
+        let (tall, margin) = (self.tall, self.margin);
         let (top, halo) = ((64 - tall) / 2, generations * kernel.reach() as usize);
-        let mut tiles = (0..to.len() / (planes * height))
+        // The last tile of a band may overlap the one before it.
+        let numbered = (first / bands..).flat_map(|grid| (0..bands).map(move |band| (grid, band))).skip(first % bands);
+        let mut tiles = numbered
+            .take(to.len() / (planes * height))
+            .enumerate()
             .flat_map(|band| (0..height).step_by(tall).map(move |y| (band, y.min(height.saturating_sub(tall)))));
         let (mut boards, mut group) = (vec![Board::default(); GROUP * planes], Vec::with_capacity(GROUP));
         loop {
@@ -215,8 +257,7 @@ impl Boards {
             if group.is_empty() {
                 return;
             }
-            for (&(number, y), boards) in group.iter().zip(boards.chunks_exact_mut(planes)) {
-                let (grid, band) = ((first + number) / bands, (first + number) % bands);
+            for (&((_, (grid, band)), y), boards) in group.iter().zip(boards.chunks_exact_mut(planes)) {
                 let sides =
                     [if band == 0 { bands } else { band } - 1, band, if band + 1 == bands { 0 } else { band + 1 }];
                 let [west_width, width] = [self.bands[sides[0]].len(), self.bands[band].len()];
@@ -227,15 +268,23 @@ impl Boards {
                     let (mut rows, mut y) = (&mut board.0[top - halo..top + tall + halo], y as isize - halo as isize);
                     // The rows come in runs, between which they cross an edge.
                     while !rows.is_empty() {
+                        let near = y + if y < 0 {
+                            height as isize
+                        } else if y >= height as isize {
+                            -(height as isize)
+                        } else {
+                            0
+                        };
                         let from =
-                            if y < 0 || y >= height as isize { y.rem_euclid(height as isize) } else { y } as usize;
+                            if (0..height as isize).contains(&near) { near } else { y.rem_euclid(height as isize) }
+                                as usize;
                         let (run, rest) = rows.split_at_mut(rows.len().min(height - from));
                         for (((row, west), own), east) in
                             run.iter_mut().zip(&west[from..]).zip(&own[from..]).zip(&east[from..])
                         {
-                            *row = (west << MARGIN >> west_width) & west_mask
-                                | own << MARGIN
-                                | east << (MARGIN + width) & east_mask;
+                            *row = (west << margin >> west_width) & west_mask
+                                | own << margin
+                                | east << (margin + width) & east_mask;
                         }
                         if !self.wraps && from as isize != y {
                             run.fill(0);
@@ -244,12 +293,12 @@ impl Boards {
                     }
                 }
             }
-            evolve(kernel, &mut boards[..group.len() * planes], [MARGIN, top], generations, self.odd);
-            for (&(number, y), boards) in group.iter().zip(boards.chunks_exact(planes)) {
-                let mask = (1 << self.bands[(first + number) % bands].len()) - 1;
+            evolve(kernel, &mut boards[..group.len() * planes], [margin, top], generations, self.odd);
+            for (&((number, (_, band)), y), boards) in group.iter().zip(boards.chunks_exact(planes)) {
+                let mask = (1 << self.bands[band].len()) - 1;
                 for (plane, board) in boards.iter().enumerate() {
                     let rows = &mut to[(number * planes + plane) * height..][y..height.min(y + tall)];
-                    rows.iter_mut().zip(&board.0[top..]).for_each(|(row, cells)| *row = cells >> MARGIN & mask);
+                    rows.iter_mut().zip(&board.0[top..]).for_each(|(row, cells)| *row = cells >> margin & mask);
                 }
             }
         }

@@ -9,6 +9,7 @@ mod general;
 mod generations;
 mod history;
 mod investigator;
+mod narrow;
 mod ranged;
 mod reading;
 mod select;
@@ -23,6 +24,7 @@ mod vector;
 mod wireworld;
 
 pub use circuit::{Bits, Circuit};
+pub(crate) use narrow::NarrowGrids;
 pub(crate) use ranged::MOST_REACH;
 pub(crate) use reading::{Reading, STRIP};
 pub(crate) use select::select;
@@ -73,6 +75,11 @@ pub(crate) trait Kernel: Send + Sync {
     /// `odd` says that the first of these generations starts from an odd one, for rules whose background alternates.
     /// `sheets` is working space.
     fn advance(&self, squares: &[Leaves<'_>], generations: usize, odd: bool, sheets: &mut Sheets, out: &mut [u32]);
+
+    /// Steps whole grids of up to 64 columns, if it can, and says whether it can.
+    fn evolve_narrow(&self, _grids: NarrowGrids<'_>) -> bool {
+        false
+    }
 
     /// Whether it has [`Self::evolve`]. Its leaves are then the large ones.
     fn has_boards(&self) -> bool {

@@ -27,10 +27,9 @@ impl Reading {
         let columns = V::load(&self.columns[first..]).west_by(MARGIN);
         for (strip, rows) in rows.as_chunks::<STRIP>().0.iter().enumerate() {
             let (mut cells, mut occupied) = (*rows, V::splat(0));
-            for row in &mut cells {
+            for (place, row) in (64 - STRIP as u32..).zip(&mut cells) {
                 *row = *row & columns;
-                // The sum carries into the top bit unless the row is empty.
-                occupied = occupied.east() | (*row + V::splat(u64::MAX >> 1)) & V::splat(1 << 63);
+                occupied = occupied.mark_occupied(place, *row);
             }
             let sums = column_sums(cells);
             let any = sums[0] | sums[1] | sums[2] | sums[3] | sums[4];

@@ -7,6 +7,7 @@
 
 use std::ops::RangeInclusive;
 
+use super::narrow::{Narrow, NarrowGrids};
 use super::sliced::{Logic, Sliced, evolve, gather, scatter};
 use super::totalistic::{Counting, next_rows};
 use super::vector::{Vector, VectorJob};
@@ -231,7 +232,7 @@ pub(super) struct Sparse<L, W> {
     pub whole: Sliced<W>,
 }
 
-impl<L: Counting, W: Logic> Kernel for Sparse<L, W> {
+impl<L: Counting + Copy, W: Logic> Kernel for Sparse<L, W> {
     fn layout(&self) -> Layout {
         self.whole.layout()
     }
@@ -245,6 +246,11 @@ impl<L: Counting, W: Logic> Kernel for Sparse<L, W> {
             return self.whole.advance(squares, generations, odd, sheets, out);
         }
         self.instruction_set().run(Advance { logic: &self.logic, squares, generations, sheets, out });
+    }
+
+    fn evolve_narrow(&self, grids: NarrowGrids<'_>) -> bool {
+        self.instruction_set().run(Narrow(&self.logic, grids));
+        true
     }
 
     fn has_boards(&self) -> bool {

@@ -21,13 +21,15 @@ pub(crate) struct Row<V> {
 
 impl<V: Vector> Row<V> {
     #[inline(always)]
+    pub(super) fn between(west: V, cells: V, east: V) -> Self {
+        Self { cells, three: Sum { ones: V::xor3(west, east, cells), twos: V::majority(west, east, cells) } }
+    }
+
+    #[inline(always)]
     fn new(cells: V) -> Self {
         let (west, east) = (cells.west(), cells.east());
         if V::HAS_MAJORITY {
-            return Self {
-                cells,
-                three: Sum { ones: V::xor3(west, east, cells), twos: V::majority(west, east, cells) },
-            };
+            return Self::between(west, cells, east);
         }
         // One comparison serves both sides. Three cells that are not all alike sum to 1 or 2.
         let unlike_west = cells ^ west;
@@ -47,7 +49,12 @@ pub(crate) trait Counting: Send + Sync {
 impl<L: Counting> Logic for L {
     #[inline(always)]
     fn step<V: Vector>(&self, planes: &mut [Plane<V>], rows: Range<usize>, _odd: bool) {
-        step_pairs(self, &mut planes[0], rows);
+        step_pairs(
+            self,
+            &mut planes[0][rows.start - 1..=rows.end],
+            #[inline(always)]
+            |cells| Row::new(cells),
+        );
     }
 }
 
@@ -60,20 +67,20 @@ pub(super) fn next_rows<V: Vector>(logic: &impl Counting, above: V, cells: V, be
     logic.next(east, Row { cells, three }, Row { cells, three: west }, east)[0]
 }
 
-/// Replaces rows two at a time.
+/// Replaces all rows but the first and the last, two at a time.
 #[inline(always)]
-fn step_pairs<V: Vector>(logic: &impl Counting, plane: &mut Plane<V>, rows: Range<usize>) {
-    let plane = &mut plane[rows.start - 1..=rows.end];
-    let (mut above, mut first) = (Row::new(plane[0]).three, Row::new(plane[1]));
+pub(super) fn step_pairs<V: Vector>(logic: &impl Counting, plane: &mut [V], row: impl Fn(V) -> Row<V>) {
+    let (mut above, mut first) = (row(plane[0]).three, row(plane[1]));
     let mut y = 1;
     while y + 2 < plane.len() {
-        let (second, below) = (Row::new(plane[y + 1]), Row::new(plane[y + 2]));
+        let (second, below) = (row(plane[y + 1]), row(plane[y + 2]));
         [plane[y], plane[y + 1]] = logic.next(above, first, second, below.three);
         (above, first, y) = (second.three, below, y + 2);
     }
 }
 
 /// Conway's Life, which needs far fewer gates than a full count.
+#[derive(Clone, Copy)]
 pub(crate) struct Life;
 
 impl Life {

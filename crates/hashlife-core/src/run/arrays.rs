@@ -104,7 +104,8 @@ impl Universe {
             let own = Universe::builder(rule.clone()).memory_limit(self.memory_limit() / threads as u64);
             let universe = if is_on_boards || threads == 1 { self.clone() } else { own.build()? };
             let mut boards = is_on_boards.then(|| Boards::new(self, each)).transpose()?;
-            while let Some((arrays, mut results)) = lock(&outcome).is_ok().then(|| lock(&shares).next()).flatten() {
+            let next = || lock(&outcome).is_ok().then(|| lock(&shares).next()).flatten();
+            while let Some((arrays, mut results)) = next() {
                 Budget::current().check()?;
                 let mut arrays = std::borrow::Cow::Borrowed(arrays);
                 if rule.background(false) == 1 {

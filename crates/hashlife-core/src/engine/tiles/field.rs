@@ -7,7 +7,7 @@ use ahash::{AHashMap, RandomState};
 use super::dials::{Clip, Dials, read_strip};
 use super::edge::Edge;
 use super::meter::{Meter, Readings};
-use super::pass::{ALL_STRIPS, Changes, Pass, StaleTile};
+use super::pass::{ALL_STRIPS, Changes, Pass, Scratch, StaleTile};
 use super::{MARGIN, Place, SIDE, STRIP};
 use crate::engine::Measurement;
 use crate::kernel::{InstructionSet, Kernel, Vector, VectorJob};
@@ -51,6 +51,7 @@ pub(super) struct TileMap {
     /// The generations and the phase of each of the two passes in the last round.
     last: [Option<(usize, bool)>; 2],
     jobs: Vec<StaleTile>,
+    scratch: Scratch,
     /// While every generation is measured: the meter, and the clip and the readings of each job.
     metering: Option<(Meter, Vec<Clip>, Readings)>,
 }
@@ -72,6 +73,7 @@ impl TileMap {
             stale,
             last: [None; 2],
             jobs: Vec::new(),
+            scratch: Scratch::default(),
             metering: None,
         }
     }
@@ -252,7 +254,7 @@ impl TileMap {
             &mut jobs,
             to,
             0,
-            dials.unwrap_or_default(),
+            (dials.unwrap_or_default(), &mut self.scratch),
             threads,
         );
         for job in &jobs {

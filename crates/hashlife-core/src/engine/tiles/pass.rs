@@ -46,20 +46,36 @@ pub(super) struct Pass<'a> {
     pub odd: bool,
 }
 
+/// The buffers of one thread in a pass. A small pattern takes too many passes to make them for each.
+#[derive(Default)]
+pub(super) struct Scratch {
+    boards: Vec<Board>,
+    /// The jobs that are left over from full groups, with their heights.
+    rest: Vec<(usize, usize)>,
+    reading: Option<Box<Reading>>,
+}
+
 impl Pass<'_> {
     /// `jobs` are in order of their tiles, and `to` starts at tile `first`.
-    pub fn run(self, jobs: &mut [StaleTile], to: &mut [[u64; SIDE]], first: usize, dials: Dials<'_>, threads: usize) {
+    pub fn run(
+        self,
+        jobs: &mut [StaleTile],
+        to: &mut [[u64; SIDE]],
+        first: usize,
+        (dials, scratch): (Dials<'_>, &mut Scratch),
+        threads: usize,
+    ) {
         if threads > 1 && jobs.len() >= 2 * LEAST_SHARE {
             let (early, late) = jobs.split_at_mut((jobs.len() / 2).next_multiple_of(GROUP));
             let middle = late[0].tile as usize;
             let (low, high) = to.split_at_mut((middle - first) * self.planes);
             let (threads, (before, after)) = (threads.div_ceil(2), dials.split_at(early.len()));
             rayon::join(
-                || self.run(early, low, first, before, threads),
-                || self.run(late, high, middle, after, threads),
+                || self.run(early, low, first, (before, scratch), threads),
+                || self.run(late, high, middle, (after, &mut Scratch::default()), threads),
             );
         } else {
-            self.kernel.instruction_set().run(Share { pass: self, jobs, to, first, dials });
+            self.kernel.instruction_set().run(Share { pass: self, jobs, to, first, dials, scratch });
         }
     }
 }
@@ -71,15 +87,17 @@ struct Share<'a, 'b> {
     to: &'a mut [[u64; SIDE]],
     first: usize,
     dials: Dials<'b>,
+    scratch: &'a mut Scratch,
 }
 
 impl VectorJob for Share<'_, '_> {
     #[inline(always)]
     fn run<V: Vector>(mut self) {
-        let mut boards = vec![Board::default(); GROUP.min(self.jobs.len()) * self.pass.planes];
+        let (mut boards, mut rest) = (std::mem::take(&mut self.scratch.boards), std::mem::take(&mut self.scratch.rest));
+        boards.resize(GROUP * self.pass.planes, Board::default());
         // Jobs go to the kernel with others of their height. In the end, those left over fill up the taller groups.
         let mut queues = [([0; GROUP], 0); STRIPS];
-        let (mut next, mut rest, mut reading) = (0, Vec::new(), Reading::default());
+        let mut next = 0;
         loop {
             let (group, len, height) = if let Some(job) = self.jobs.get(next) {
                 let height = (job.strips >> job.strips.trailing_zeros()).ilog2() as usize + 1;
@@ -93,20 +111,21 @@ impl VectorJob for Share<'_, '_> {
                 for (height, (queue, len)) in (1..).zip(&mut queues) {
                     rest.extend(queue[..std::mem::take(len)].iter().map(|&job| (job, height)));
                 }
-                let Some(&(_, height)) = rest.last() else { return };
+                let Some(&(_, height)) = rest.last() else { break };
                 let (mut group, len) = ([0; GROUP], rest.len().min(V::LANES));
                 group.iter_mut().zip(rest.drain(rest.len() - len..)).for_each(|(place, (job, _))| *place = job);
                 (group, len, height)
             };
-            self.compute::<V>(&group[..len], height, &mut boards[..len * self.pass.planes], &mut reading);
+            self.compute::<V>(&group[..len], height, &mut boards[..len * self.pass.planes]);
         }
+        (self.scratch.boards, self.scratch.rest) = (boards, rest);
     }
 }
 
 impl Share<'_, '_> {
     /// Computes `height` strips of each job, in the middle of its boards.
     #[inline(always)]
-    fn compute<V: Vector>(&mut self, group: &[usize], height: usize, boards: &mut [Board], reading: &mut Reading) {
+    fn compute<V: Vector>(&mut self, group: &[usize], height: usize, boards: &mut [Board]) {
         let Pass { kernel, planes, from, numbers, edges, outward, generations, odd } = self.pass;
         let edge = |job: &StaleTile| {
             job.is_at_edge.then(|| edges[job.tile as usize].0[usize::from(outward)].as_deref()).flatten()
@@ -134,7 +153,12 @@ impl Share<'_, '_> {
             evolve(kernel, boards, [MARGIN, top + MARGIN], generations, odd);
         } else {
             let firsts = std::array::from_fn(|board| group.get(board).map_or(0, |&job| first_strip(&self.jobs[job])));
-            self.dials.evolve::<V>((kernel, generations, odd), boards, (group, firsts, height), reading);
+            self.dials.evolve::<V>(
+                (kernel, generations, odd),
+                boards,
+                (group, firsts, height),
+                self.scratch.reading.get_or_insert_default(),
+            );
         }
 
         let side = if outward { ROW & !(ROW >> STRIP) } else { (1 << STRIP) - 1 };

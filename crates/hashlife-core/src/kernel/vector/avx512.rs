@@ -117,6 +117,14 @@ impl Vector for Avx512 {
     }
 
     #[inline(always)]
+    fn mark_occupied(self, place: u32, cells: Self) -> Self {
+        // SAFETY: the type is only used inside `run`.
+        Self(unsafe {
+            _mm512_mask_or_epi64(self.0, _mm512_test_epi64_mask(cells.0, cells.0), self.0, Self::splat(1 << place).0)
+        })
+    }
+
+    #[inline(always)]
     fn empty_lanes(self) -> u32 {
         // SAFETY: the type is only used inside `run`.
         unsafe { _mm512_testn_epi64_mask(self.0, self.0).into() }

@@ -74,6 +74,12 @@ pub(crate) trait Vector: Gates + Add<Output = Self> {
     fn west_by(self, cells: u32) -> Self;
     /// The same to the east.
     fn east_by(self, cells: u32) -> Self;
+    /// With bit `place` set too in each lane where `cells`, which are below bit 63, has any.
+    #[inline(always)]
+    fn mark_occupied(self, place: u32, cells: Self) -> Self {
+        self | ((cells + Self::splat(u64::MAX >> 1)) & Self::splat(1 << 63)).east_by(63 - place)
+    }
+
     /// A bit for each lane that has no cell set.
     fn empty_lanes(self) -> u32;
 }

@@ -16,8 +16,10 @@ use crate::engine::{Gauge, Measurement, Stepper, Watch};
 /// Tiles take over at once from a pattern with at most this many occupied squares: any such pattern, and a dense one.
 const FEW_SQUARES: usize = 256;
 const DENSE_SQUARES: usize = 1 << 16;
-/// The share of the time spent that a trial may take: of tiles, and of Hashlife.
-const SHARES: [f64; 2] = [0.3, 0.1];
+/// The share of the time spent that a trial may take: of tiles, and of Hashlife on a pattern that began sparse or dense.
+const SHARES: [f64; 3] = [0.3, 0.12, 0.02];
+/// The time that Hashlife takes for a generation at best. Tiles that are quicker are not challenged.
+const HASHLIFE_PACE: f64 = 2e-6;
 /// The time spent before the first such trials.
 const FIRST_TRIALS: [f64; 2] = [0.0005, 0.008];
 /// Tiles show their speed in this many steps. The first wakes them all.
@@ -77,10 +79,15 @@ impl Auto {
         watch: &mut Watch<'_>,
     ) -> Result<Option<u64>> {
         let (started, SeriesRecord { spent, recent, .. }) = (Instant::now(), self.series);
-        let allowance = spent * SHARES[usize::from(matches!(self.current, Current::Tiles(_)))];
+        let allowance = spent
+            * SHARES[if matches!(self.current, Current::Tiles(_)) {
+                2 - usize::from(self.series.is_provisional)
+            } else {
+                0
+            }];
         let affordable = (allowance / TRIAL_TIME_PER_TILE) as usize;
         let mut challenger = if let Current::Tiles(tiles) = &mut self.current {
-            if tiles.len() > affordable {
+            if tiles.len() > affordable || recent.1 < HASHLIFE_PACE * recent.0 {
                 return Ok(None);
             }
             Current::Hashlife(Ramp::new(tiles.pattern()?))
