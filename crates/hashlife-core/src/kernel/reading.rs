@@ -31,12 +31,22 @@ impl Reading {
                 *row = *row & columns;
                 occupied = occupied.mark_occupied(place, *row);
             }
-            let sums = column_sums(cells);
-            let any = sums[0] | sums[1] | sums[2] | sums[3] | sums[4];
+            let (mut any, count) = (V::splat(0), V::count_quickly(&cells));
+            let count = match count {
+                Some(count) => {
+                    cells.iter().for_each(|&row| any = any | row);
+                    count
+                }
+                None => {
+                    let sums = column_sums(cells);
+                    any = sums[0] | sums[1] | sums[2] | sums[3] | sums[4];
+                    total(sums)
+                }
+            };
             (any.east_by(MARGIN) | occupied).store(&mut self.outlines[strip][generation][first..]);
             let word = &mut self.counts[strip][generation / 4][first..];
             let earlier = if generation.is_multiple_of(4) { V::splat(0) } else { V::load(word) };
-            (earlier | total(sums).west_by(16 * (generation % 4) as u32)).store(word);
+            (earlier | count.west_by(16 * (generation % 4) as u32)).store(word);
         }
     }
 

@@ -1,4 +1,4 @@
-//! Eight lanes in an AVX-512 register. Only the foundation instructions are used, which every such processor has.
+//! Eight lanes in an AVX-512 register. It needs only the foundation instructions, which every such processor has.
 
 use std::arch::x86_64::*;
 
@@ -7,6 +7,17 @@ use super::{Gates, MAX_LANES, Vector, VectorJob};
 #[target_feature(enable = "avx512f,bmi1,bmi2,popcnt")]
 pub(super) fn run(job: impl VectorJob) {
     job.run::<Avx512>();
+}
+
+/// The intrinsic could not be inlined into code that is compiled for the foundation alone.
+#[inline]
+#[target_feature(enable = "avx512f")]
+unsafe fn population(mut lanes: __m512i) -> __m512i {
+    // SAFETY: the caller has found the instruction, which touches only this register.
+    unsafe {
+        std::arch::asm!("vpopcntq {0}, {0}", inout(zmm_reg) lanes, options(pure, nomem, nostack, preserves_flags))
+    };
+    lanes
 }
 
 #[derive(Clone, Copy)]
@@ -114,6 +125,19 @@ impl Vector for Avx512 {
     fn east_by(self, cells: u32) -> Self {
         // SAFETY: the type is only used inside `run`.
         Self(unsafe { _mm512_srlv_epi64(self.0, Self::splat(cells.into()).0) })
+    }
+
+    #[inline(always)]
+    fn count_quickly(rows: &[Self]) -> Option<Self> {
+        if !is_x86_feature_detected!("avx512vpopcntdq") {
+            return None;
+        }
+        let mut sums = [Self::splat(0); 2];
+        for (y, row) in rows.iter().enumerate() {
+            // SAFETY: the instruction has just been found.
+            sums[y % 2] = sums[y % 2] + Self(unsafe { population(row.0) });
+        }
+        Some(sums[0] + sums[1])
     }
 
     #[inline(always)]

@@ -74,6 +74,12 @@ pub(crate) trait Vector: Gates + Add<Output = Self> {
     fn west_by(self, cells: u32) -> Self;
     /// The same to the east.
     fn east_by(self, cells: u32) -> Self;
+    /// The cells in each lane of all `rows` together, if the processor counts them in one instruction.
+    #[inline(always)]
+    fn count_quickly(_rows: &[Self]) -> Option<Self> {
+        None
+    }
+
     /// With bit `place` set too in each lane where `cells`, which are below bit 63, has any.
     #[inline(always)]
     fn mark_occupied(self, place: u32, cells: Self) -> Self {
