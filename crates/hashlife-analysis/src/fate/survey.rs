@@ -14,7 +14,7 @@ use crate::Result;
 use crate::decompose::{Ash, Decomposer, Decomposition, recurs};
 use crate::law::{Law, LawFitter, Steady, Verdict};
 use crate::object::Catalog;
-use crate::step::{Control, Cursor, is_regular, squares};
+use crate::step::{Control, Cursor, is_regular};
 
 /// Things are placed in machine integers.
 const LAST_DECOMPOSED: i64 = 1 << 48;
@@ -146,7 +146,7 @@ impl<'a> Survey<'a> {
         let generation = self.cursor.generation().to_i64().filter(|&generation| generation < LAST_DECOMPOSED);
         let Some(generation) = generation.filter(|_| !now.universe().rule().grid().is_bounded()) else { return Ok(()) };
         let diameter = self.start.bounds().map_or(BigUint::ZERO, |rect| rect.width().max(rect.height()).clone());
-        let windows = self.rounds.windows(squares(now), diameter);
+        let windows = self.rounds.windows(now.distinct_squares(), diameter);
         let (narrow, seeks_machines) = (windows.narrow as usize, windows.seeks_machines);
         let mut decomposer =
             Decomposer { catalog, control, generation, window: narrow, seeks_machines, is_thorough: false };

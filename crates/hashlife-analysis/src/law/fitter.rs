@@ -9,7 +9,7 @@ use num_traits::ToPrimitive;
 use super::formula::Law;
 use super::sample::Sample;
 use crate::Result;
-use crate::step::{Control, Cursor, Probe, is_regular, squares};
+use crate::step::{Control, Cursor, Probe, is_regular};
 
 /// The windows that a search tries: the generation at which each starts, as a power of two, and its length.
 const WINDOWS: [(u32, usize); 5] = [(8, 1 << 8), (13, 1 << 11), (16, 1 << 13), (20, 1 << 15), (32, 1 << 17)];
@@ -102,7 +102,7 @@ impl<'a> LawFitter<'a> {
     pub fn affordable(&self, pattern: &Pattern, length: usize) -> usize {
         // The squares of a deep tree cost more, because its populations are big integers.
         let weight = if pattern.quadtree().level() < 60 { 1 } else { 16 };
-        length.min((WORK * self.effort / (weight * squares(pattern))) as usize)
+        length.min((WORK * self.effort / (weight * pattern.distinct_squares())) as usize)
     }
 
     /// Fits a window that starts at `cursor`, and tests the result. The law's `from` is the window's start.

@@ -6,7 +6,6 @@ use hashlife_core::{BigUint, Pattern, TileStepper};
 
 use super::board::{Board, ROUND};
 use super::control::Control;
-use super::cost::squares;
 use crate::Result;
 use crate::cells::{Cells, for_each_cell};
 
@@ -42,7 +41,7 @@ pub(crate) fn envelope(pattern: &Pattern, window: usize, control: &Control) -> R
 /// The places occupied up to the end of `rounds`, if a board suits the pattern.
 fn trails(pattern: &Pattern, rounds: usize, control: &Control) -> Result<Option<Pattern>> {
     let (universe, is_near) = (pattern.universe(), pattern.quadtree().level() < Board::REACH.ilog2());
-    let is_regular = || pattern.population() > (MOST_CELLS_PER_SQUARE * squares(pattern)).into();
+    let is_regular = || pattern.population() > (MOST_CELLS_PER_SQUARE * pattern.distinct_squares()).into();
     if !is_near || pattern.is_odd() || universe.rule().grid().is_bounded() || is_regular() {
         return Ok(None);
     }

@@ -101,6 +101,17 @@ impl Pattern {
         })
     }
 
+    /// The distinct squares of 32×32 cells and more, which is about what a step of Hashlife costs.
+    pub fn distinct_squares(&self) -> u64 {
+        let mut layer = rustc_hash::FxHashSet::from_iter([self.quadtree()]);
+        let mut squares = 1;
+        for _ in 5..self.quadtree().level() {
+            layer = layer.iter().flat_map(|square| square.children()).filter(|square| !square.is_empty()).collect();
+            squares += layer.len() as u64;
+        }
+        squares
+    }
+
     /// The root of the quadtree: the smallest square of level 6 or more that holds all cells and whose south-east
     /// quarter starts at (0, 1), as in a macrocell file.
     pub fn quadtree(&self) -> Square<'_> {

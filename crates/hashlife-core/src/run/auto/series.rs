@@ -12,12 +12,17 @@ use crate::base::{Error, Result};
 use crate::engine::hashlife::Ramp;
 use crate::engine::tiles::Tiles;
 use crate::engine::{Gauge, Measurement, Stepper, Watch};
+use crate::tree::Spread;
 
 /// Tiles take over at once from a pattern with at most this many occupied squares: any such pattern, and a dense one.
 const FEW_SQUARES: usize = 256;
 const DENSE_SQUARES: usize = 1 << 16;
 /// The share of the time spent that a trial may take: of tiles, and of Hashlife on a pattern that began sparse or dense.
 const SHARES: [f64; 3] = [0.3, 0.12, 0.02];
+/// A pattern is regular if it has this many times as many squares as are distinct.
+const REGULARITY: u64 = 2;
+/// About the time that tiles take for a square in a generation.
+const TILE_PACE: f64 = 20e-9;
 /// The time that Hashlife takes for a generation at best. Tiles that are quicker are not challenged.
 const HASHLIFE_PACE: f64 = 2e-6;
 /// The time spent before the first such trials.
@@ -95,9 +100,16 @@ impl Auto {
             let pattern = self.pattern()?;
             let spread = |most| pattern.tree().spread(pattern.view(), most);
             let is_dense = is_dense(&spread(FEW_SQUARES));
-            if !spread(affordable.max(if is_dense { DENSE_SQUARES } else { FEW_SQUARES })).is_whole {
+            let Spread { squares, is_whole, .. } =
+                spread(affordable.max(if is_dense { DENSE_SQUARES } else { FEW_SQUARES }));
+            let is_regular = || squares > FEW_SQUARES && squares as u64 > REGULARITY * pattern.distinct_squares();
+            let is_regular = is_whole && is_regular();
+            // Hashlife is slow until it has met a regular pattern's squares, and tiles would win a trial before that.
+            if !is_whole || is_regular && (spent < FIRST_TRIALS[1] || recent.1 < TILE_PACE * squares as f64 * recent.0)
+            {
                 return Ok(None);
             }
+            let is_dense = is_dense && !is_regular;
             self.series.is_provisional = !is_dense;
             Current::Tiles(Box::new(Tiles::new(&pattern)?))
         };
