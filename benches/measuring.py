@@ -116,11 +116,12 @@ def packed_life(rows: Any, generations: int) -> Any:
 
 def arrays(_: argparse.Namespace) -> None:
     os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
-    import hashlife
     import jax
     import numpy as np
     from cax.cs.life import Life
     from flax import nnx
+
+    import hashlife
 
     def packed(cells: Any) -> Any:
         # It is quickest in batches that stay in the cache.

@@ -96,10 +96,10 @@ impl Keeper {
     /// One that has opened nothing yet. `helper` is the command for the process, if one can be started.
     pub fn new(path: Option<&Path>, helper: &[OsString]) -> io::Result<Self> {
         let host = match helper {
-            #[cfg(unix)]
-            [program, arguments @ ..] if path.is_some() => {
+            [program, arguments @ ..] if cfg!(unix) && path.is_some() => {
                 let mut command = Command::new(program);
                 // Ctrl-C is for the caller, which still has tallies to commit.
+                #[cfg(unix)]
                 std::os::unix::process::CommandExt::process_group(&mut command, 0);
                 let mut child = command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
                 let replies = BufReader::new(child.stdout.take().expect("it is piped"));

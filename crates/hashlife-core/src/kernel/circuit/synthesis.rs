@@ -34,7 +34,6 @@ pub(super) fn cheapest(transitions: &Transitions, limit: usize) -> Option<Progra
 }
 
 /// A circuit for each set of features that will do.
-#[cfg(target_arch = "x86_64")]
 pub(super) fn all(transitions: &Transitions) -> impl Iterator<Item = Program> {
     CHOICES.into_iter().filter_map(|groups| Synthesis::run(transitions, groups, usize::MAX))
 }
