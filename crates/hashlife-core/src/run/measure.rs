@@ -3,11 +3,13 @@
 use num_bigint::BigUint;
 
 use super::Runner;
-use crate::base::{Error, MAX_LEVEL, Result, scope};
+use crate::base::{Engine, Error, MAX_LEVEL, Result, scope};
 use crate::engine::{Gauge, Measurement};
 
 /// Samples up to this far apart are a series, in which the engine may measure every generation.
-const LONGEST_GAP: u64 = 128;
+const LONGEST_GAP: u64 = 16;
+/// The same once the run is on tiles. Until then, such gaps are jumps, which choose their engine with more patience.
+const LONGEST_GAP_ON_TILES: u64 = 128;
 /// An engine that steps from sample to sample in whole rounds of this many generations loses nothing by stopping.
 const ROUND: u64 = 16;
 /// The engine runs ahead only from this sample on. It has to go back if a pattern is wanted in between.
@@ -63,7 +65,8 @@ impl Runner<'_> {
         if gap.bits() > u64::from(MAX_LEVEL) {
             return Err(Error::TooLarge);
         }
-        let is_close = |&gap: &u64| gap <= LONGEST_GAP && (gap < 2 * ROUND || gap % ROUND != 0);
+        let longest = if self.engine_in_use() == Engine::Tiles { LONGEST_GAP_ON_TILES } else { LONGEST_GAP };
+        let is_close = |&gap: &u64| gap <= longest && (gap < 2 * ROUND || gap % ROUND != 0);
         let is_series = self.measured >= FIRST_OF_SERIES && u64::try_from(&gap).ok().filter(is_close).is_some();
         let (wanted, mut series) = (gap - self.lead(), std::mem::take(&mut self.series));
         series.clear();
@@ -77,6 +80,7 @@ impl Runner<'_> {
                     let (stepper, watch) = self.started()?;
                     let done = stepper.measure_ahead(left, &gauge, &mut series, watch)?;
                     watch.progress.generations += done;
+                    watch.progress.engine = stepper.engine();
                     series.drain(..series.len().saturating_sub(1 + done.saturating_sub(left) as usize));
                     left = left.saturating_sub(done);
                 }

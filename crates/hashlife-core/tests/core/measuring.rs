@@ -130,3 +130,15 @@ fn a_run_skips_the_periods_of_what_comes_back() {
         assert!(runner.cycle().is_none_or(|cycle| &cycle.period % 4u8 == BigUint::ZERO));
     }
 }
+
+/// Samples on a logarithmic schedule begin as a series. Tiles would then take a thousand times as long for a breeder.
+#[test]
+fn a_jump_after_a_series_starts_in_hashlife() {
+    let life = Universe::new(Default::default()).unwrap();
+    let still = (0..160).flat_map(|x| (0..160).map(move |y| (x / 2 * 4 + x % 2, y / 2 * 4 + y % 2)));
+    let mut runner = Runner::new(&life.pattern(still).unwrap());
+    (0..8).for_each(|_| assert_eq!(runner.measure(1u8).unwrap().population, (160u32 * 160).into()));
+    assert_eq!(runner.engine_in_use(), Engine::Tiles);
+    assert_eq!(runner.measure(1u32 << 20).unwrap().population, (160u32 * 160).into());
+    assert_eq!(runner.engine_in_use(), Engine::Hashlife);
+}

@@ -18,6 +18,9 @@ use crate::tree::{Pattern, Spread};
 use policy::{Extent, Observed, Policy, Trial};
 use series::SeriesRecord;
 
+/// The least [`regularity`] of a pattern that is no soup, however dense.
+const REGULAR: f64 = 2.0;
+
 enum Current {
     Hashlife(Ramp),
     Streams(Ramp<Weave>),
@@ -43,6 +46,12 @@ pub(super) struct Auto {
 /// Whether a pattern fills its space as a soup does.
 fn is_dense(spread: &Spread) -> bool {
     spread.squares >= 16 && spread.leaves >= 3 * spread.squares
+}
+
+/// How many copies of each of its squares a pattern has, in the mean. A soup has less than one, since larger squares count.
+fn regularity(pattern: &Pattern, spread: &Spread) -> f64 {
+    let side = pattern.universe().store().layout().side() as f64;
+    spread.leaves as f64 * (side / 32.0).powi(2) / pattern.distinct_squares() as f64
 }
 
 fn float(count: &BigUint) -> f64 {
@@ -122,7 +131,8 @@ impl Auto {
     fn try_tiles(&mut self, step: &Observed, from: &Pattern, to: &Pattern, left: &BigUint) -> Option<(Tiles, u64)> {
         let (store, spread) = (to.universe().store(), to.tree().spread(to.view(), step.most_squares()?));
         let earlier = spread.is_whole.then(|| from.tree().spread(from.view(), spread.squares))?;
-        let extent = Extent { squares: [earlier.squares as f64, spread.squares as f64], is_dense: is_dense(&spread) };
+        let is_dense = is_dense(&spread) && regularity(to, &spread) < REGULAR;
+        let extent = Extent { squares: [earlier.squares as f64, spread.squares as f64], is_dense };
         if !self.policy.should_measure(step, extent) {
             return None;
         }
@@ -187,7 +197,8 @@ impl Auto {
 
 impl Stepper for Auto {
     fn advance(&mut self, wanted: &BigUint, watch: &mut Watch<'_>) -> Result<BigUint> {
-        if std::mem::take(&mut self.series.is_provisional) && self.engine() == Engine::Tiles {
+        // What suits a series says nothing of a jump, and Hashlife gets only short trials against tiles.
+        if std::mem::take(&mut self.series.has_chosen) && self.engine() == Engine::Tiles {
             *self = Self::new(self.pattern()?);
         }
         let (started, done) = (Instant::now(), self.step(wanted, watch));

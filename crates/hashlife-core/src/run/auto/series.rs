@@ -7,7 +7,7 @@ use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use super::policy::TRIAL_TIME_PER_TILE;
-use super::{Auto, Current, is_dense};
+use super::{Auto, Current, is_dense, regularity};
 use crate::base::{Error, Result};
 use crate::engine::hashlife::Ramp;
 use crate::engine::tiles::Tiles;
@@ -18,9 +18,13 @@ use crate::tree::Spread;
 const FEW_SQUARES: usize = 256;
 const DENSE_SQUARES: usize = 1 << 16;
 /// The share of the time spent that a trial may take: of tiles, and of Hashlife on a pattern that began sparse or dense.
-const SHARES: [f64; 3] = [0.3, 0.12, 0.02];
-/// A pattern is regular if it has this many times as many squares as are distinct.
-const REGULARITY: u64 = 2;
+const TILES_SHARE: f64 = 0.3;
+const SPARSE_SHARE: f64 = 0.12;
+const DENSE_SHARE: f64 = 0.02;
+/// Hashlife's share grows with the [`regularity`], and is the whole at this.
+const MOST_REGULAR: f64 = 50.0;
+/// Tiles do not take over at once from a pattern that is this regular.
+const VERY_REGULAR: f64 = 6.0;
 /// About the time that tiles take for a square in a generation.
 const TILE_PACE: f64 = 20e-9;
 /// The time that Hashlife takes for a generation at best. Tiles that are quicker are not challenged.
@@ -39,8 +43,10 @@ pub(super) struct SeriesRecord {
     next_trial: f64,
     /// The generations and the time of the latest steps, of which older ones count ever less.
     recent: (f64, f64),
-    /// Whether tiles took a pattern that Hashlife would have kept, had it not been for the measuring.
-    pub is_provisional: bool,
+    /// Whether the engine in use was chosen here.
+    pub has_chosen: bool,
+    /// Whether tiles took a pattern that is not like a soup.
+    is_sparse: bool,
 }
 
 impl Auto {
@@ -84,36 +90,38 @@ impl Auto {
         watch: &mut Watch<'_>,
     ) -> Result<Option<u64>> {
         let (started, SeriesRecord { spent, recent, .. }) = (Instant::now(), self.series);
-        let allowance = spent
-            * SHARES[if matches!(self.current, Current::Tiles(_)) {
-                2 - usize::from(self.series.is_provisional)
-            } else {
-                0
-            }];
+        let mut allowance = spent * TILES_SHARE;
         let affordable = (allowance / TRIAL_TIME_PER_TILE) as usize;
         let mut challenger = if let Current::Tiles(tiles) = &mut self.current {
-            if tiles.len() > affordable || recent.1 < HASHLIFE_PACE * recent.0 {
+            // Turning them into a tree is a small part of a trial.
+            if tiles.len() > 4 * affordable || recent.1 < HASHLIFE_PACE * recent.0 {
                 return Ok(None);
             }
-            Current::Hashlife(Ramp::new(tiles.pattern()?))
+            let pattern = tiles.pattern()?;
+            let share = regularity(&pattern, &pattern.tree().spread(pattern.view(), usize::MAX)) / MOST_REGULAR;
+            allowance = spent * share.clamp(if self.series.is_sparse { SPARSE_SHARE } else { DENSE_SHARE }, 1.0);
+            if started.elapsed().as_secs_f64() > allowance {
+                return Ok(None);
+            }
+            Current::Hashlife(Ramp::new(pattern))
         } else {
             let pattern = self.pattern()?;
             let spread = |most| pattern.tree().spread(pattern.view(), most);
             let is_dense = is_dense(&spread(FEW_SQUARES));
-            let Spread { squares, is_whole, .. } =
+            let spread @ Spread { squares, is_whole, .. } =
                 spread(affordable.max(if is_dense { DENSE_SQUARES } else { FEW_SQUARES }));
-            let is_regular = || squares > FEW_SQUARES && squares as u64 > REGULARITY * pattern.distinct_squares();
-            let is_regular = is_whole && is_regular();
+            let is_regular = is_whole && squares > FEW_SQUARES && regularity(&pattern, &spread) > VERY_REGULAR;
             // Hashlife is slow until it has met a regular pattern's squares, and tiles would win a trial before that.
             if !is_whole || is_regular && (spent < FIRST_TRIALS[1] || recent.1 < TILE_PACE * squares as f64 * recent.0)
             {
                 return Ok(None);
             }
             let is_dense = is_dense && !is_regular;
-            self.series.is_provisional = !is_dense;
+            self.series.is_sparse = !is_dense;
             Current::Tiles(Box::new(Tiles::new(&pattern)?))
         };
-        // It starts cold, so it is judged by each step alone. What it measures is kept only if that has no gap.
+        // It starts cold, so it is judged by each step alone. If what it has measured has a gap, Hashlife starts again.
+        let start = if let Current::Hashlife(ramp) = &mut challenger { Some(ramp.pattern()?) } else { None };
         let (mut done, deadline) = (0, started + Duration::from_secs_f64(allowance));
         let (steps, limit) =
             if matches!(challenger, Current::Tiles(_)) { (TILE_STEPS, None) } else { (usize::MAX, Some(deadline)) };
@@ -123,12 +131,15 @@ impl Auto {
             let Some(step) = watch.until(limit, step)? else { return Ok(None) };
             done += step;
             let rate = step as f64 / before.elapsed().as_secs_f64();
-            if done > step && series.len() as u64 != done {
-                return Ok(None);
-            } else if spent == 0.0 || rate > 1.2 * recent.0 / recent.1 {
-                (self.current, self.series.recent) = (challenger, (0.0, 0.0));
+            if spent == 0.0 || rate > 1.2 * recent.0 / recent.1 {
+                let has_gap = done > step && series.len() as u64 != done;
+                if has_gap {
+                    let Some(start) = start else { return Ok(None) };
+                    challenger = Current::Hashlife(Ramp::new(start));
+                }
+                (self.current, self.series.recent, self.series.has_chosen) = (challenger, (0.0, 0.0), true);
                 self.series.spent += started.elapsed().as_secs_f64();
-                return Ok(Some(done));
+                return Ok((!has_gap).then_some(done));
             } else if limit.is_some_and(|limit| Instant::now() >= limit) {
                 break;
             }
