@@ -1,5 +1,7 @@
 //! Growth and its chart. What is found crosses as the command's JSON, and `hashlife._growth` gives it types.
 
+use std::num::NonZeroU16;
+
 use hashlife_analysis::{Growth, Sample, Schedule};
 use hashlife_core::{BigUint, Stop};
 use hashlife_view::{Axes, Chart, Quantity};
@@ -48,13 +50,14 @@ pub fn growth(
     generation: Int,
     when: When,
     rect: Option<Region>,
-    law: bool,
+    search: (bool, NonZeroU16),
     limits: ControlArgs,
 ) -> Result<(Vec<Row>, String, Option<Curve>)> {
+    let (law, effort) = search;
     blocking(py, |signals| {
         let growth = Growth::new(&pattern.value).generation(generation.count("a generation")?);
         let growth = rect.into_iter().fold(growth, |growth, rect| growth.region(rect.0));
-        let growth = growth.control(limits.control(signals)?);
+        let growth = growth.effort(effort.get().into()).control(limits.control(signals)?);
         let mut series = growth.samples(when.schedule()?);
         let samples = series.by_ref().collect::<hashlife_analysis::Result<Vec<_>>>()?;
         let finding = if law && series.stop() == Stop::Done { growth.law(&samples) } else { growth.estimate(&samples) };

@@ -57,7 +57,7 @@ impl LawFitter<'_> {
                 continue;
             }
             let low = end.saturating_sub(stretch);
-            let mut probe = Probe::new(&control.cursor(&control.advance(self.start, low)?, low), self.region);
+            let mut probe = Probe::new(&self.control.cursor(&control.advance(self.start, low)?, low), self.region);
             if let Some(failure) = self.last_failure(law, &mut probe, &low.into(), &end.into())? {
                 return Ok(failure.to_u64().map_or(end, |failure| failure + 1));
             }

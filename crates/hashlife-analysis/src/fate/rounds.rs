@@ -1,5 +1,7 @@
 //! When a survey looks at its pattern, and how hard. It sees only numbers, so it is tested without one.
 
+use std::time::Duration;
+
 use hashlife_core::{BigUint, Rect};
 use num_traits::ToPrimitive;
 
@@ -49,6 +51,9 @@ pub(crate) struct SurveySettings<'a> {
     pub is_thorough: bool,
     /// Whether to go on without a decomposition that does not fit in memory.
     pub may_skip_decomposition: bool,
+    /// The time for the decompositions of all rounds but the last, besides as long as the stepping takes. The last has
+    /// twice as much. Both are multiplied by the effort.
+    pub decomposing_time: Option<Duration>,
 }
 
 impl Default for SurveySettings<'_> {
@@ -63,6 +68,7 @@ impl Default for SurveySettings<'_> {
             effort: 1,
             is_thorough: false,
             may_skip_decomposition: false,
+            decomposing_time: None,
         }
     }
 }
@@ -149,6 +155,11 @@ impl<'a> Rounds<'a> {
             && (is_late || self.is_crowded() || self.stride() >= self.settings.patience && !is_waiting)
     }
 
+    /// Makes the round that reaches `generation` the last, or this one if that is past, and forgets what has failed.
+    pub fn end_at(&mut self, generation: u64) {
+        (self.settings.patience, self.settings.decomposing_time, self.failed) = (generation, None, (0, 0));
+    }
+
     /// Whether each of the last `rounds` had more cells than the three before it, by more than one part in `parts`.
     pub fn has_risen(&self, rounds: usize, parts: u64) -> bool {
         let is_record = |round: usize| {
@@ -156,6 +167,14 @@ impl<'a> Rounds<'a> {
             record.is_some_and(|record| self.history[round].1 > record + record / parts)
         };
         self.history.len() > rounds && (self.history.len() - rounds..self.history.len()).all(is_record)
+    }
+
+    /// Whether the latest round had clearly fewer cells than the three before it, as a soup has while it burns out.
+    fn has_fallen(&self) -> bool {
+        let Some(((_, now), earlier)) = self.history.split_last().filter(|rounds| rounds.1.len() >= 3) else {
+            return false;
+        };
+        earlier.iter().rev().take(3).all(|(_, then)| now + now / 100u8 < *then)
     }
 
     /// What guns and puffers put out no more than doubles from one round to the next.
@@ -245,7 +264,9 @@ impl<'a> Rounds<'a> {
         let (is_last, most) = (self.is_over(), self.settings.longest_cycle);
         let span = if is_last && self.settings.last_generation.is_some() { self.generation() } else { &self.stride };
         let longest = span.to_u64().unwrap_or(u64::MAX).clamp(FIRST_STRIDE, most);
-        let is_due = (self.history.len() % 2 == 1 || is_last) && !self.has_risen(2, 10) && self.tested.is_none();
+        let is_due = (self.history.len() % 2 == 1 && !self.has_fallen() || is_last)
+            && !self.has_risen(2, 10)
+            && self.tested.is_none();
         (is_due && self.least_cycle <= longest.into() && (self.longest_period < most || is_last)).then_some(longest)
     }
 }

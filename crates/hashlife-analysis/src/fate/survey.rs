@@ -4,6 +4,7 @@
 //! whole of it repeat? Where it comes apart into things that meet much later, the rounds start afresh from there.
 
 use std::collections::BTreeSet;
+use std::time::{Duration, Instant};
 
 use hashlife_core::{BigInt, BigUint, Cycle, CycleFinder, Pattern, Stop};
 use num_integer::Integer;
@@ -14,10 +15,15 @@ use crate::Result;
 use crate::decompose::{Ash, Decomposer, Decomposition, recurs};
 use crate::law::{Law, LawFitter, Steady, Verdict};
 use crate::object::Catalog;
-use crate::step::{Control, Cursor, is_regular};
+use crate::step::{Control, Cursor, Probe, is_regular};
 
 /// Things are placed in machine integers.
 const LAST_DECOMPOSED: i64 = 1 << 48;
+/// Populations are compared before cells for at most this many generations and at least this many cells, in runs of
+/// this length.
+const MOST_COUNTED: u64 = 1 << 19;
+const FEW_CELLS: u32 = 1 << 10;
+const TAIL: usize = 16;
 
 /// What becomes of a pattern.
 pub(crate) enum Fate {
@@ -46,12 +52,29 @@ pub(crate) struct Survey<'a> {
     rounds: Rounds<'a>,
     parts: Option<Decomposition>,
     steady: Vec<Steady>,
+    /// The time that has gone into stepping, and into decompositions.
+    stepping: Duration,
+    decomposing: Duration,
+    /// Whether the latest decomposition ran out of time.
+    is_cut_short: bool,
+    /// The generation and length of the latest window that no law fitted.
+    lawless: Option<(BigUint, usize)>,
 }
 
 impl<'a> Survey<'a> {
     pub fn new(start: &'a Pattern, settings: SurveySettings<'a>, control: &Control) -> Self {
         let cursor = control.within(start.universe()).cursor(start, 0u8);
-        Self { start, cursor, rounds: Rounds::new(settings), parts: None, steady: Vec::new() }
+        Self {
+            start,
+            cursor,
+            rounds: Rounds::new(settings),
+            parts: None,
+            steady: Vec::new(),
+            stepping: Duration::ZERO,
+            decomposing: Duration::ZERO,
+            is_cut_short: false,
+            lawless: None,
+        }
     }
 
     pub fn cursor(&self) -> &Cursor {
@@ -65,6 +88,14 @@ impl<'a> Survey<'a> {
 
     pub(super) fn steady(&self) -> &[Steady] {
         &self.steady
+    }
+
+    pub fn is_cut_short(&self) -> bool {
+        self.is_cut_short
+    }
+
+    pub fn lawless(&self) -> Option<&(BigUint, usize)> {
+        self.lawless.as_ref()
     }
 
     /// The generation and population of each round, and the longest period of the whole that was looked for.
@@ -95,11 +126,27 @@ impl<'a> Survey<'a> {
         Ok(None)
     }
 
+    /// Takes up a survey that has ended, for a pattern that promises to come apart by `generation`. Its decompositions
+    /// now take as long as they need.
+    pub fn insist(&mut self, generation: u64, catalog: &mut Catalog) -> Result<Option<Fate>> {
+        self.rounds.end_at(generation);
+        if self.is_cut_short && self.rounds.is_over() {
+            let (now, control) = (self.cursor.pattern().clone(), self.cursor.control().clone());
+            self.decompose(&now, catalog, &control)?;
+            if let Some(fate) = self.fate_of_parts(&control)? {
+                return Ok(Some(fate));
+            }
+        }
+        self.follow(catalog, |_, _| Ok(true))
+    }
+
     pub fn next_round(&mut self, catalog: &mut Catalog) -> Result<Option<Fate>> {
         let control = self.cursor.control().clone();
         let (target, earlier) = (self.target(), (self.cursor.generation().clone(), self.cursor.pattern().clone()));
         self.parts = None;
+        let began = Instant::now();
         let now = self.cursor.seek(&target)?.clone();
+        self.stepping += began.elapsed();
         self.rounds.begin(target.clone(), now.population());
         if now.is_empty() {
             let (lifespan, last) = control.bisect(earlier.0, earlier.1, target, |_, pattern| Ok(pattern.is_empty()))?;
@@ -111,29 +158,18 @@ impl<'a> Survey<'a> {
         if self.rounds.should_decompose(is_explosive) {
             self.decompose(&now, catalog, &control)?;
         }
-        match &self.parts {
-            Some(Decomposition { meeting: None, machines, .. }) if !machines.is_empty() => {
-                return Ok(Some(Fate::Grows));
-            }
-            Some(Decomposition { meeting: None, ash, .. }) => {
-                let ((lifespan, last), is_whole) =
-                    (ash.lifespan(0, self.start, &control)?, self.rounds.settings.region.is_none());
-                if let Some(span) = self.steady.last_mut().filter(|span| span.last.is_none() && is_whole) {
-                    span.first = lifespan;
-                }
-                return Ok(Some(Fate::Settles(Settled {
-                    lifespan: lifespan.into(),
-                    last,
-                    motion: common_motion(ash),
-                })));
-            }
-            _ if self.rounds.is_skipping() => return Ok(None),
-            _ => {}
+        match self.fate_of_parts(&control)? {
+            None if !self.rounds.is_skipping() => {}
+            fate => return Ok(fate),
         }
         let fitter = LawFitter::new(self.start, &control);
         let length = self.rounds.fit_length().filter(|_| !is_explosive).map(|length| fitter.affordable(&now, length));
         let fitted = match length.map(|length| fitter.attempt(&self.cursor, length, &[])).transpose()? {
             Some(Verdict::Holds(law)) => Some(law),
+            Some(Verdict::NoFit) => {
+                self.lawless = length.map(|length| (target, length));
+                None
+            }
             _ => None,
         };
         if let Some(law) = self.rounds.unproved_law(fitted) {
@@ -142,15 +178,42 @@ impl<'a> Survey<'a> {
         self.rounds.cycle_length().map_or(Ok(None), |longest| self.as_cycle(&now, longest, &control))
     }
 
+    fn fate_of_parts(&mut self, control: &Control) -> Result<Option<Fate>> {
+        let Some(Decomposition { meeting: None, machines, ash, .. }) = &self.parts else { return Ok(None) };
+        if !machines.is_empty() {
+            return Ok(Some(Fate::Grows));
+        }
+        let ((lifespan, last), is_whole) =
+            (ash.lifespan(0, self.start, control)?, self.rounds.settings.region.is_none());
+        if let Some(span) = self.steady.last_mut().filter(|span| span.last.is_none() && is_whole) {
+            span.first = lifespan;
+        }
+        Ok(Some(Fate::Settles(Settled { lifespan: lifespan.into(), last, motion: common_motion(ash) })))
+    }
+
+    /// The time that this round's decomposition may take.
+    fn allowance(&self) -> Option<Duration> {
+        let (settings, is_last) = (&self.rounds.settings, self.rounds.is_over());
+        let time = (settings.decomposing_time? * if is_last { 2 } else { 1 } + self.stepping) * settings.effort as u32;
+        Some(if is_last { time } else { time.saturating_sub(self.decomposing) })
+    }
+
     fn decompose(&mut self, now: &Pattern, catalog: &mut Catalog, control: &Control) -> Result<()> {
         let generation = self.cursor.generation().to_i64().filter(|&generation| generation < LAST_DECOMPOSED);
         let Some(generation) = generation.filter(|_| !now.universe().rule().grid().is_bounded()) else { return Ok(()) };
         let diameter = self.start.bounds().map_or(BigUint::ZERO, |rect| rect.width().max(rect.height()).clone());
         let windows = self.rounds.windows(now.distinct_squares(), diameter);
         let (narrow, seeks_machines) = (windows.narrow as usize, windows.seeks_machines);
+        let (began, hurried) = (Instant::now(), self.allowance().map(|time| control.at_most(time)));
+        let limited = hurried.as_ref().unwrap_or(control);
         let mut decomposer =
-            Decomposer { catalog, control, generation, window: narrow, seeks_machines, is_thorough: false };
-        self.parts = match in_windows(now, &windows, &mut decomposer) {
+            Decomposer { catalog, control: limited, generation, window: narrow, seeks_machines, is_thorough: false };
+        let parts = limited.poll(None).and_then(|()| in_windows(now, &windows, &mut decomposer));
+        self.decomposing += began.elapsed();
+        self.is_cut_short =
+            hurried.is_some() && parts.as_ref().is_err_and(|error| error.stop() == Some(Stop::TimeLimit));
+        self.parts = match parts {
+            Err(_) if self.is_cut_short => return control.poll(None),
             Err(error)
                 if error.stop() == Some(Stop::MemoryLimit)
                     && (self.rounds.settings.may_skip_decomposition || self.rounds.is_falling()) =>
@@ -181,8 +244,33 @@ impl<'a> Survey<'a> {
         self.steady.extend(span);
     }
 
+    /// False if a large pattern that fills a finite grid does not even repeat its populations within `generations`.
+    /// Counting is far cheaper there than comparing cells.
+    fn may_repeat(&self, now: &Pattern, generations: u64) -> Result<bool> {
+        let area = now.universe().rule().grid().rect().map(|grid| grid.width() * grid.height());
+        if generations > MOST_COUNTED
+            || now.population() < FEW_CELLS.into()
+            || area.is_none_or(|area| area > now.population() * 100u8)
+        {
+            return Ok(true);
+        }
+        let (mut probe, mut populations) = (Probe::new(&self.cursor, None), Vec::new());
+        for generation in 0..generations + TAIL as u64 {
+            populations.push(probe.population(&(self.cursor.generation() + generation))?);
+            let is_due = populations.len().is_power_of_two() || generation + 1 == generations + TAIL as u64;
+            if let Some(tail) = populations.last_chunk::<TAIL>().filter(|_| is_due)
+                && populations.windows(TAIL).rev().skip(1).any(|earlier| earlier == tail)
+            {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
     fn as_cycle(&mut self, now: &Pattern, longest: u64, control: &Control) -> Result<Option<Fate>> {
-        let (stride, found) = (CycleFinder::baby_steps(longest), control.cycles().eventual(now, longest)?);
+        let stride = CycleFinder::baby_steps(longest);
+        let found =
+            if self.may_repeat(now, longest + 2 * stride)? { control.cycles().eventual(now, longest)? } else { None };
         self.rounds.longest_period = self.rounds.longest_period.max(longest);
         let Some(motion) = found else { return Ok(None) };
         let repeats =

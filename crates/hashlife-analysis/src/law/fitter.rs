@@ -63,7 +63,8 @@ impl<'a> LawFitter<'a> {
     }
 
     /// Tries ever later and longer windows, none of which starts after the last sample unless that is very early.
-    pub fn search(&self, samples: &[Sample]) -> Result<Option<Law>> {
+    /// It leaves out those that would show no more than a `lawless` one has, which is given by its start and length.
+    pub fn search(&self, samples: &[Sample], lawless: Option<&(BigUint, usize)>) -> Result<Option<Law>> {
         let reach = samples.last().map_or(BigUint::ZERO, |sample| &sample.generation - &self.first);
         let reach = BigUint::from(1u8) << (reach.bits().max(14) - 1);
         let mut cursor = self.control.cursor(self.start, 0u8);
@@ -81,7 +82,8 @@ impl<'a> LawFitter<'a> {
                 continue;
             }
             let window = (start, self.affordable(cursor.pattern(), length));
-            if window == std::mem::replace(&mut tried, window.clone()) {
+            let is_covered = lawless.is_some_and(|lawless| window.0 <= lawless.0 && window.1 <= lawless.1);
+            if window == std::mem::replace(&mut tried, window.clone()) || is_covered {
                 continue;
             }
             loop {
@@ -96,6 +98,13 @@ impl<'a> LawFitter<'a> {
             }
         }
         Ok(None)
+    }
+
+    /// Whether a law seems to hold from `generation` on, by one short window.
+    pub fn is_lawful_at(&self, generation: u64) -> Result<bool> {
+        let pattern = self.control.memoized().advance(self.start, generation)?;
+        let length = self.affordable(&pattern, 8 * WINDOWS[1].1) / 8;
+        Ok(matches!(self.attempt(&self.control.cursor(&pattern, generation), length, &[])?, Verdict::Holds(_)))
     }
 
     /// The longest window, up to `length`, that the budget allows for this pattern.

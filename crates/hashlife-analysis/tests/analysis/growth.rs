@@ -135,3 +135,23 @@ fn a_law_counts_from_the_files_generation_and_inside_the_region() {
     let law = growth.law(&[]).unwrap().law.unwrap();
     assert_eq!((law.degree(), law.population(100u8)), (0, inside.into()));
 }
+
+/// A glider goes round a torus for some twenty thousand generations before it meets a block.
+#[test]
+fn a_law_that_sets_in_long_after_the_last_sample_is_proved() {
+    let start = pattern("B3/S23:T96,97", "bo$2bo$3o30$2o$2o!");
+    let law = finding(&start, 10).law.unwrap();
+    assert!(law.proved() && *law.from() > 20_000u32.into(), "{law:?}");
+    assert_dated(&law, &start, 25_000);
+}
+
+/// By LifeWiki, Lidka settles in generation 29,055 with 1,623 cells. Only the estimate samples that far.
+#[test]
+fn a_law_is_looked_for_where_the_estimate_has_seen_the_pattern_settle() {
+    let law = finding(&life("bo$obo$bo8$8bo$6bobo$5b2obo2$4b3o!"), 7).law.unwrap();
+    assert!(law.proved());
+    assert_eq!(
+        (law.from(), law.population(29_055u32).min(law.population(29_056u32))),
+        (&29_055u32.into(), 1623.into())
+    );
+}

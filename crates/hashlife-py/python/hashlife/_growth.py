@@ -32,13 +32,15 @@ class Sample(NamedTuple):
 class Growth(list[Sample]):
     """The samples, as a list that `pandas.DataFrame` takes, with their `law` or else an `estimate`.
 
-    `stop` is "done", or "time-limit" or "memory-limit" if the samples or the search for a law were cut short.
+    `stop` is "done", or "time-limit" or "memory-limit" if the samples or the search for a law reached a limit.
+    `cut_short` says that the search for a proof used up its share of the time, which more `effort` extends.
     A notebook shows it as its chart, and `hashlife.plot` draws that in other ways.
     """
 
     law: Law | None = None
     estimate: Estimate | None = None
     stop: str = "done"
+    cut_short: bool = False
     _name: str = ""
     _is_evenly_spaced: bool = False
     _curve: tuple[str, list[tuple[int, int]]] | None = None
@@ -56,6 +58,7 @@ def growth(
     at: Iterable[SupportsIndex] | None = None,
     rect: Iterable[SupportsIndex] | None = None,
     law: bool = True,
+    effort: int = 1,
     time_limit: float | None = None,
     engine: str = "auto",
     progress: Callable[[int], object] | None = None,
@@ -64,7 +67,8 @@ def growth(
 
     Samples are spaced logarithmically, or `step` apart, or taken `at` the generations given. `rect` counts only the
     cells inside it. A Pattern is at generation 0, and a file at the generation that it states. With `law=False`, or
-    where there is no law, or after a time limit, there is an estimate.
+    where there is no law, or after a time limit, there is an estimate. `effort` multiplies the time for a law, and the
+    longest period that is looked for.
     """
     if (to is None) == (at is None) or (at is not None and (start, step) != (None, None)):
         raise TypeError("give either `to`, with or without `start` and `step`, or `at`")
@@ -72,13 +76,13 @@ def growth(
     pattern, generation = (pattern, 0) if isinstance(pattern, Pattern) else _native.read(pattern)[:2]
     start = generation if start is None else start
     when = SimpleNamespace(start=start, to=to, step=step) if at is None else list(at)
-    rows, finding, curve = _native.growth(pattern, generation, when, rect, law, (time_limit, engine, progress))
+    rows, finding, curve = _native.growth(pattern, generation, when, rect, (law, effort), (time_limit, engine, progress))
     no_box = (None, None, None, None)
     result = Growth(Sample._make((t, cells, *(box or no_box), tuple(states))) for t, cells, box, states in rows)
     report = json.loads(finding)
     result.law = report["law"] and decode(Law, report["law"])
     result.estimate = report["estimate"] and decode(Estimate, report["estimate"])
-    result.stop = report["stop"]
+    result.stop, result.cut_short = report["stop"], report["cut_short"]
     result._name, result._is_evenly_spaced, result._curve = name, step is not None, curve
     return result
 

@@ -82,6 +82,10 @@ impl Estimate {
         })
     }
 
+    pub(crate) fn is_at_most_linear(&self) -> bool {
+        matches!(self.model.as_deref(), Some("constant" | "t"))
+    }
+
     /// The value of [`Self::formula`], to the nearest cell, where it is positive.
     pub fn population(&self, generation: &BigUint) -> Option<BigUint> {
         exp(self.curve.as_ref().filter(|_| generation.bits() > 1)?.ln_at(ln(generation))?)

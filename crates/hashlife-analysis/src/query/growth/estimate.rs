@@ -15,6 +15,8 @@ use crate::law::{Estimate, Sample, Troughs, is_toothed};
 const HORIZONS: [u64; 4] = [32, 48, 64, 96];
 /// A sampler's work is counted between steps. This ends a step in which the pattern explodes.
 const LONGEST_SAMPLING: Duration = Duration::from_secs(20);
+/// On a finite grid, later samples can only show when the population levels off.
+const FINITE_SAMPLING: Duration = Duration::from_millis(700);
 
 impl Growth {
     /// Estimates the class of growth, and looks for no law.
@@ -22,7 +24,8 @@ impl Growth {
     /// It samples the pattern afresh, in phase with its short period, and past the last of `samples` if that is cheap
     /// and the class is in doubt. `samples`, in ascending order, serve where it cannot afford to go.
     pub fn estimate(&self, samples: &[Sample]) -> Result<Finding> {
-        let mut sampler = Sampler::new(self, self.control.memoized().at_most(LONGEST_SAMPLING * self.effort as u32));
+        let time = if self.is_finite() { FINITE_SAMPLING } else { LONGEST_SAMPLING };
+        let mut sampler = Sampler::new(self, self.control.memoized().at_most(time * self.effort as u32));
         let (mut estimate, mut troughs) = (None, Troughs::Unknown);
         let reach =
             samples.last().map_or(0, |last| (&last.generation - (&last.generation).min(&self.generation)).bits());
@@ -49,7 +52,7 @@ impl Growth {
         }
         // The sampler's own limits, and a lack of memory for it, only shorten it.
         let stop = self.control.poll(None).map_or_else(|halt| halt.into_stop(), |()| Ok(Stop::Done))?;
-        Ok(Finding { law: None, estimate, stop })
+        Ok(Finding { estimate, stop, ..Finding::nothing() })
     }
 }
 

@@ -18,9 +18,16 @@ pub struct Finding {
     /// `done`, or the limit that cut the search short.
     #[serde_as(as = "DisplayFromStr")]
     pub stop: Stop,
+    /// Whether there is no law, and the search for a proof used up its share of the time. More
+    /// [effort](crate::Growth::effort) lets it go on.
+    pub cut_short: bool,
 }
 
 impl Finding {
+    pub(super) fn nothing() -> Self {
+        Self { law: None, estimate: None, stop: Stop::Done, cut_short: false }
+    }
+
     /// The same finding, of work that had reached `stop` before. The first limit is the one to report.
     pub fn after(self, stop: Stop) -> Self {
         Self { stop: if stop == Stop::Done { self.stop } else { stop }, ..self }

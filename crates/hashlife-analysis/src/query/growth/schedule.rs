@@ -7,6 +7,8 @@ use crate::{Error, Result};
 
 /// A logarithmic schedule divides its doublings until it has about this many samples.
 const ENOUGH_SAMPLES: u64 = 40;
+/// Samples are close if they are fewer generations apart than this.
+const CLOSE: u64 = 64;
 
 /// Generations in ascending order.
 #[derive(Clone, Debug)]
@@ -64,11 +66,11 @@ impl Schedule {
         Self(Generations::List(list.into_iter()))
     }
 
-    /// No generation of it is later.
-    pub(super) fn end(&self) -> &BigUint {
+    /// The last generation if the samples are so close that no one step would repay a change of engine, or else 0.
+    pub(super) fn dense_end(&self) -> &BigUint {
         match &self.0 {
-            Generations::Range { last, .. } => last,
-            Generations::List(list) => list.as_slice().last().unwrap_or(&BigUint::ZERO),
+            Generations::Range { last, spacing: Spacing::Even(step), .. } if *step < CLOSE.into() => last,
+            _ => &BigUint::ZERO,
         }
     }
 

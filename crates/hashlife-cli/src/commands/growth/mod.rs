@@ -46,7 +46,7 @@ pub struct Args {
     /// Do not look for a law; only estimate the growth
     #[arg(long)]
     no_law: bool,
-    /// Look N times as hard for a law, and for periods N times as long
+    /// Spend up to N times as long on a law, and look for periods N times as long
     #[arg(long, value_name = "N", default_value = "1", value_parser = clap::value_parser!(u32).range(1..=1024), conflicts_with = "no_law")]
     effort: u32,
     /// Write the samples as CSV; - is standard output, and then there is no law
@@ -222,8 +222,10 @@ fn describe(label: Option<&str>, finding: Option<&Finding>, no_law: bool, stop: 
     let mut table = Table::new();
     match finding {
         Some(Finding { law: Some(law), .. }) => table.append(report::law(law, "--json")),
-        Some(Finding { estimate, .. }) => {
-            table.list("law", (!no_law && stop == Stop::Done).then_some("no exact law found"));
+        Some(Finding { estimate, cut_short, .. }) => {
+            let proof = if *cut_short { "finish the search for a proof, and " } else { "" };
+            let advice = format!("no exact law found; --effort 10 may {proof}try periods 10 times as long");
+            table.list("law", (!no_law && stop == Stop::Done).then_some(advice));
             match estimate {
                 Some(estimate) => table.append(report::estimate(estimate)),
                 None => table.push("estimate", "none: too few samples have any cells"),

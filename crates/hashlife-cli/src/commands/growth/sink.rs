@@ -137,9 +137,10 @@ impl Sink {
             self.write(|out| {
                 writeln!(
                     out,
-                    "],\"law\":{},\"estimate\":{},\"stop\":\"{}\"}}",
+                    "],\"law\":{},\"estimate\":{},\"cut_short\":{},\"stop\":\"{}\"}}",
                     json!(law),
                     json!(estimate),
+                    finding.is_some_and(|found| found.cut_short),
                     stop.name()
                 )
             })?;
