@@ -198,7 +198,7 @@ impl Auto {
 impl Stepper for Auto {
     fn advance(&mut self, wanted: &BigUint, watch: &mut Watch<'_>) -> Result<BigUint> {
         // What suits a series says nothing of a jump, and Hashlife gets only short trials against tiles.
-        if std::mem::take(&mut self.series.has_chosen) && self.engine() == Engine::Tiles {
+        if std::mem::take(&mut self.series.is_provisional) && self.engine() == Engine::Tiles {
             *self = Self::new(self.pattern()?);
         }
         let (started, done) = (Instant::now(), self.step(wanted, watch));

@@ -7,7 +7,7 @@ use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use super::policy::TRIAL_TIME_PER_TILE;
-use super::{Auto, Current, is_dense, regularity};
+use super::{Auto, Current, REGULAR, is_dense, regularity};
 use crate::base::{Error, Result};
 use crate::engine::hashlife::Ramp;
 use crate::engine::tiles::Tiles;
@@ -43,8 +43,8 @@ pub(super) struct SeriesRecord {
     next_trial: f64,
     /// The generations and the time of the latest steps, of which older ones count ever less.
     recent: (f64, f64),
-    /// Whether the engine in use was chosen here.
-    pub has_chosen: bool,
+    /// Whether tiles have taken a pattern that may well jump faster in Hashlife: any but a large soup.
+    pub is_provisional: bool,
     /// Whether tiles took a pattern that is not like a soup.
     is_sparse: bool,
 }
@@ -90,7 +90,7 @@ impl Auto {
         watch: &mut Watch<'_>,
     ) -> Result<Option<u64>> {
         let (started, SeriesRecord { spent, recent, .. }) = (Instant::now(), self.series);
-        let mut allowance = spent * TILES_SHARE;
+        let (mut allowance, mut is_provisional) = (spent * TILES_SHARE, false);
         let affordable = (allowance / TRIAL_TIME_PER_TILE) as usize;
         let mut challenger = if let Current::Tiles(tiles) = &mut self.current {
             // Turning them into a tree is a small part of a trial.
@@ -110,14 +110,15 @@ impl Auto {
             let is_dense = is_dense(&spread(FEW_SQUARES));
             let spread @ Spread { squares, is_whole, .. } =
                 spread(affordable.max(if is_dense { DENSE_SQUARES } else { FEW_SQUARES }));
-            let is_regular = is_whole && squares > FEW_SQUARES && regularity(&pattern, &spread) > VERY_REGULAR;
+            let regularity = (is_whole && squares > FEW_SQUARES).then(|| regularity(&pattern, &spread));
+let is_regular = regularity > Some(VERY_REGULAR);
             // Hashlife is slow until it has met a regular pattern's squares, and tiles would win a trial before that.
             if !is_whole || is_regular && (spent < FIRST_TRIALS[1] || recent.1 < TILE_PACE * squares as f64 * recent.0)
             {
                 return Ok(None);
             }
             let is_dense = is_dense && !is_regular;
-            self.series.is_sparse = !is_dense;
+            self.series.is_sparse = !is_dense; is_provisional = !is_dense || regularity.is_none_or(|regularity| regularity > REGULAR);
             Current::Tiles(Box::new(Tiles::new(&pattern)?))
         };
         // It starts cold, so it is judged by each step alone. If what it has measured has a gap, Hashlife starts again.
@@ -137,7 +138,7 @@ impl Auto {
                     let Some(start) = start else { return Ok(None) };
                     challenger = Current::Hashlife(Ramp::new(start));
                 }
-                (self.current, self.series.recent, self.series.has_chosen) = (challenger, (0.0, 0.0), true);
+                (self.current, self.series.recent, self.series.is_provisional) = (challenger, (0.0, 0.0), is_provisional);
                 self.series.spent += started.elapsed().as_secs_f64();
                 return Ok((!has_gap).then_some(done));
             } else if limit.is_some_and(|limit| Instant::now() >= limit) {
