@@ -16,7 +16,7 @@ use hashlife_view::report::Table;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A file, - for standard input, a built-in pattern's name or an apgcode
+    /// A file, - for standard input, a built-in pattern's name, an apgcode, or a board such as random:256
     #[arg(value_name = "PATTERN", value_hint = ValueHint::FilePath, required_unless_present = "batch")]
     patterns: Vec<OsString>,
     /// Only check that it comes back after N generations, in place or moved; exit with 4 if not

@@ -22,7 +22,7 @@ const UNIVERSES: usize = 3;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A file, - for standard input, a built-in pattern's name or an apgcode
+    /// A file, - for standard input, a built-in pattern's name, an apgcode, or a board such as random:256
     #[arg(value_hint = ValueHint::FilePath)]
     a: OsString,
     /// The pattern to compare it with

@@ -10,7 +10,7 @@ use crate::process::{Result, Status, stdio};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A file, - for standard input, a built-in pattern's name or an apgcode
+    /// A file, - for standard input, a built-in pattern's name, an apgcode, or a board such as random:256
     #[arg(value_hint = ValueHint::FilePath)]
     pattern: OsString,
     /// Print one JSON object

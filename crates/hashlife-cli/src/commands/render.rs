@@ -24,7 +24,7 @@ const GRACE: Duration = Duration::from_millis(700);
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A file, - for standard input, a built-in pattern's name or an apgcode
+    /// A file, - for standard input, a built-in pattern's name, an apgcode, or a board such as random:256
     #[arg(value_hint = ValueHint::FilePath)]
     pattern: OsString,
     /// A .png, .svg or .gif file, or - for standard output

@@ -16,7 +16,7 @@ use edits::Edits;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A file, - for standard input, a built-in pattern's name or an apgcode
+    /// A file, - for standard input, a built-in pattern's name, an apgcode, or a board such as random:256
     #[arg(value_hint = ValueHint::FilePath)]
     pattern: OsString,
     /// The file to write; the extension chooses the format, and - is standard output

@@ -22,6 +22,7 @@ use hashlife_view::report::Table;
 
 /// The chart and the law get between half of this many samples and all.
 const MOST_KEPT: usize = 8192;
+const MOST_EFFORT: u32 = 1024;
 
 #[derive(clap::Args)]
 #[command(group = ArgGroup::new("end").args(["to", "gens", "at"]).required(true))]
@@ -47,7 +48,7 @@ pub struct Args {
     #[arg(long)]
     no_law: bool,
     /// Spend up to N times as long on a law, and look for periods N times as long
-    #[arg(long, value_name = "N", default_value = "1", value_parser = clap::value_parser!(u32).range(1..=1024), conflicts_with = "no_law")]
+    #[arg(long, value_name = "N", default_value = "1", value_parser = clap::value_parser!(u32).range(1..=i64::from(MOST_EFFORT)), conflicts_with = "no_law")]
     effort: u32,
     /// Write the samples as CSV; - is standard output, and then there is no law
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, help_heading = "Output")]
@@ -130,7 +131,7 @@ pub fn execute(args: Args) -> Result<Status> {
         (samples, finding, stop) = args.measure(&query, &heading, &sinks, budget.clone(), !csv_to_stdout)?;
         sinks.iter().try_for_each(|sink| sink.end(finding.as_ref(), stop))?;
         plot.add(&samples, finding.as_ref());
-        summary += &describe(label, finding.as_ref(), args.no_law, stop);
+        summary += &describe(label, finding.as_ref(), (!args.no_law).then_some(args.effort), stop);
         if stop != Stop::Done {
             break;
         }
@@ -218,14 +219,20 @@ impl Args {
     }
 }
 
-fn describe(label: Option<&str>, finding: Option<&Finding>, no_law: bool, stop: Stop) -> String {
+/// `effort` is that of the search for a law, if there was one.
+fn describe(label: Option<&str>, finding: Option<&Finding>, effort: Option<u32>, stop: Stop) -> String {
     let mut table = Table::new();
     match finding {
         Some(Finding { law: Some(law), .. }) => table.append(report::law(law, "--json")),
         Some(Finding { estimate, cut_short, .. }) => {
-            let proof = if *cut_short { "finish the search for a proof, and " } else { "" };
-            let advice = format!("no exact law found; --effort 10 may {proof}try periods 10 times as long");
-            table.list("law", (!no_law && stop == Stop::Done).then_some(advice));
+            let proof = if *cut_short { "give a proof more time, and " } else { "" };
+            let advice = |effort: u32| match 4 * effort {
+                more @ ..=MOST_EFFORT => {
+                    format!("no exact law found\n--effort {more} would {proof}try periods 4 times as long")
+                }
+                _ => "no exact law found".to_owned(),
+            };
+            table.list("law", effort.filter(|_| stop == Stop::Done).map(advice));
             match estimate {
                 Some(estimate) => table.append(report::estimate(estimate)),
                 None => table.push("estimate", "none: too few samples have any cells"),

@@ -30,7 +30,7 @@ hashlife run <PATTERN> <--gens N|--to N|--until CONDITION> [OPTIONS]
 #[command(group = ArgGroup::new("goal").args(["gens", "to", "until"]).required(true).multiple(true))]
 #[command(override_usage = USAGE)]
 pub struct Args {
-    /// A file, - for standard input, a built-in pattern's name or an apgcode
+    /// A file, - for standard input, a built-in pattern's name, an apgcode, or a board such as random:256
     #[arg(value_name = "PATTERN", value_hint = ValueHint::FilePath, required_unless_present = "batch")]
     patterns: Vec<OsString>,
     #[command(flatten)]

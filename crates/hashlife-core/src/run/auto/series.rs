@@ -111,14 +111,15 @@ impl Auto {
             let spread @ Spread { squares, is_whole, .. } =
                 spread(affordable.max(if is_dense { DENSE_SQUARES } else { FEW_SQUARES }));
             let regularity = (is_whole && squares > FEW_SQUARES).then(|| regularity(&pattern, &spread));
-let is_regular = regularity > Some(VERY_REGULAR);
+            let is_regular = regularity > Some(VERY_REGULAR);
             // Hashlife is slow until it has met a regular pattern's squares, and tiles would win a trial before that.
             if !is_whole || is_regular && (spent < FIRST_TRIALS[1] || recent.1 < TILE_PACE * squares as f64 * recent.0)
             {
                 return Ok(None);
             }
             let is_dense = is_dense && !is_regular;
-            self.series.is_sparse = !is_dense; is_provisional = !is_dense || regularity.is_none_or(|regularity| regularity > REGULAR);
+            self.series.is_sparse = !is_dense;
+            is_provisional = !is_dense || regularity.is_none_or(|regularity| regularity > REGULAR);
             Current::Tiles(Box::new(Tiles::new(&pattern)?))
         };
         // It starts cold, so it is judged by each step alone. If what it has measured has a gap, Hashlife starts again.
@@ -138,7 +139,8 @@ let is_regular = regularity > Some(VERY_REGULAR);
                     let Some(start) = start else { return Ok(None) };
                     challenger = Current::Hashlife(Ramp::new(start));
                 }
-                (self.current, self.series.recent, self.series.is_provisional) = (challenger, (0.0, 0.0), is_provisional);
+                (self.current, self.series.recent, self.series.is_provisional) =
+                    (challenger, (0.0, 0.0), is_provisional);
                 self.series.spent += started.elapsed().as_secs_f64();
                 return Ok((!has_gap).then_some(done));
             } else if limit.is_some_and(|limit| Instant::now() >= limit) {
