@@ -76,7 +76,9 @@ def growth(
     pattern, generation = (pattern, 0) if isinstance(pattern, Pattern) else _native.read(pattern)[:2]
     start = generation if start is None else start
     when = SimpleNamespace(start=start, to=to, step=step) if at is None else list(at)
-    rows, finding, curve = _native.growth(pattern, generation, when, rect, (law, effort), (time_limit, engine, progress))
+    rows, finding, curve = _native.growth(
+        pattern, generation, when, rect, (law, effort), (time_limit, engine, progress)
+    )
     no_box = (None, None, None, None)
     result = Growth(Sample._make((t, cells, *(box or no_box), tuple(states))) for t, cells, box, states in rows)
     report = json.loads(finding)

@@ -226,13 +226,10 @@ fn describe(label: Option<&str>, finding: Option<&Finding>, effort: Option<u32>,
         Some(Finding { law: Some(law), .. }) => table.append(report::law(law, "--json")),
         Some(Finding { estimate, cut_short, .. }) => {
             let proof = if *cut_short { "give a proof more time, and " } else { "" };
-            let advice = |effort: u32| match 4 * effort {
-                more @ ..=MOST_EFFORT => {
-                    format!("no exact law found\n--effort {more} would {proof}try periods 4 times as long")
-                }
-                _ => "no exact law found".to_owned(),
-            };
-            table.list("law", effort.filter(|_| stop == Stop::Done).map(advice));
+            let effort = effort.filter(|_| stop == Stop::Done);
+            let more = effort.map(|effort| 4 * effort).filter(|&more| more <= MOST_EFFORT);
+            let advice = more.map(|more| format!("--effort {more} would {proof}try periods 4 times as long"));
+            table.list("law", effort.map(|_| "no exact law found".to_owned()).into_iter().chain(advice));
             match estimate {
                 Some(estimate) => table.append(report::estimate(estimate)),
                 None => table.push("estimate", "none: too few samples have any cells"),
