@@ -24,8 +24,8 @@ const RANGE_TIME: Duration = Duration::from_secs(1);
 
 /// A thread with less memory than this would fail on soups that fewer threads could do.
 const LEAST_THREAD_MEMORY: u64 = 64 << 20;
-/// The memory that is left for the ledger, such as SQLite's code and cache.
-const LEDGER_MEMORY: u64 = 4 << 20;
+/// The memory that is left for the ledger, such as SQLite's code and cache, and for the tallies on their way to it.
+const LEDGER_MEMORY: u64 = 8 << 20;
 
 type Hook<'a> = Box<dyn FnMut(&Tally, &Commit) + 'a>;
 type MakeBackend<'a> = Box<dyn Fn(&Settings, u64) -> Result<Box<dyn Backend>> + Sync + 'a>;
@@ -153,7 +153,7 @@ impl<'a> Search<'a> {
         // A stream of patterns has the last quarter.
         let memory =
             self.memory.unwrap_or_else(default_memory_limit) / 4 * if settings.source.is_supplied() { 3 } else { 4 };
-        let memory = memory - LEDGER_MEMORY.min(memory / 4);
+        let memory = memory - LEDGER_MEMORY.min(memory / 2);
         let threads = (memory / LEAST_THREAD_MEMORY).clamp(1, soups.min(self.threads as u64));
         (threads, (memory / threads).min(self.memory.unwrap_or(DEFAULT_MEMORY)))
     }

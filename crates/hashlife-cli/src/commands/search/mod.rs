@@ -217,7 +217,7 @@ fn search(args: &Args, database: &mut Database, others: &[Database], plan: Plan,
         outcome = search.run_plan(database, plan);
     }
     bar.clear();
-    if done.get() > 0 && !args.json {
+    if done.get() > 1 && !args.json {
         stdio::note(format_args!(
             "searched {} {noun} in {}, {} a second",
             grouped(&done.get()),
