@@ -1,37 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { after, before, test } from "node:test";
-import { ENDLESS, eventually, launch, serve, Viewer } from "./support.js";
-
-let browser;
-before(async () => {
-  browser = await launch();
-});
-after(() => browser.close());
-
-/** A test with a server and a tab of its own, which must have no error and ask nothing of any other host. */
-function scenario(name, args, body, options = {}) {
-  test(name, { timeout: 120_000 }, async (t) => {
-    const server = await serve("--threads", "1", ...args);
-    t.after(server.stop);
-    const permissions = ["clipboard-read", "clipboard-write"];
-    const context = await browser.newContext({ viewport: { width: 1100, height: 640 }, permissions, ...options });
-    t.after(() => context.close());
-    const [tab, faults] = [await context.newPage(), []];
-    tab.on("pageerror", (error) => faults.push(error));
-    tab.on("console", (line) => line.type() === "error" && !/WebSocket/.test(line.text()) && faults.push(line.text()));
-    tab.on("request", (request) => request.url().startsWith(server.url) || faults.push(request.url()));
-    await tab.goto(server.url);
-    const view = new Viewer(tab);
-    await view.shows("generation", "0");
-    await body(view, tab, server);
-    assert.deepEqual(faults, []);
-  });
-}
-
-const clipboard = (tab) => tab.evaluate(() => navigator.clipboard.readText());
-const upload = (tab, name, text) =>
-  tab.setInputFiles("#file", { name, mimeType: "text/plain", buffer: Buffer.from(text) });
+import { clipboard, scenario, upload } from "./scenario.js";
+import { ENDLESS, eventually } from "./support.js";
 
 scenario("a glider is shown, stepped, dragged and followed", ["glider"], async (view, tab) => {
   await view.survey();
@@ -64,7 +34,7 @@ scenario("the gun plays, jumps, zooms from far out to single cells, and is reset
   await view.button("Pause").click();
   await view.enter("generation", "2^40");
   await view.shows("population", "183,251,938,004");
-  await view.shows("chart-last", "1.099e12");
+  await view.shows("chart-peak", "1.099e12");
   await view.press("f");
   await view.shows("scale", "1:2^30");
   await tab.mouse.move(406, 320);

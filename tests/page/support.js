@@ -19,21 +19,25 @@ export function launch() {
   return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
 }
 
-/** Starts a program in a folder of its own. `stop` ends it as Ctrl-C does. */
-export function start(program, args, options = {}) {
+/** Starts a program in a folder of its own, which also holds its `state`. `end` sends it a signal, and `stop` tidies up. */
+export function start(program, args, env = {}) {
   const folder = mkdtempSync(join(tmpdir(), "hashlife-page-"));
-  const child = spawn(program, args, { cwd: folder, ...options });
+  const state = env.XDG_STATE_HOME ?? join(folder, "state");
+  const child = spawn(program, args, { cwd: folder, env: { ...process.env, ...env, XDG_STATE_HOME: state } });
   const closed = once(child, "close");
+  const end = (signal) => {
+    child.kill(signal);
+    return closed;
+  };
   const stop = async () => {
-    child.kill("SIGTERM");
-    await closed;
+    await end("SIGTERM");
     rmSync(folder, { recursive: true, force: true });
   };
-  return { child, folder, stop };
+  return { child, folder, state, end, stop };
 }
 
-export async function serve(...args) {
-  const server = start(HASHLIFE, ["view", "--no-open", ...args]);
+export async function serve(args, env) {
+  const server = start(HASHLIFE, ["view", "--no-open", ...args], env);
   let said = "";
   server.child.stderr.on("data", (text) => {
     said += text;

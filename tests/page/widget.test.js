@@ -1,7 +1,8 @@
 // The widget in a real Jupyter, whose `jupyter` must be on the PATH with the module and anywidget installed.
 
+import assert from "node:assert/strict";
 import { randomUUID } from "node:crypto";
-import { writeFileSync } from "node:fs";
+import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { test } from "node:test";
@@ -10,6 +11,7 @@ import { eventually, launch, start, Viewer } from "./support.js";
 const CELLS = [
   'import hashlife\nviewer = hashlife.load("glider").viewer(height=420)\nviewer',
   'print("read", viewer.generation, viewer.pattern.rule, list(viewer.pattern), tuple(viewer.selection))',
+  "import os; os.kill(os.getpid(), 9)",
 ];
 
 function notebook() {
@@ -36,9 +38,7 @@ test("a pattern is run and edited in a notebook, and read back in Python", { tim
     "--LabApp.news_url=None",
     "--LabApp.extension_manager=readonly",
   ];
-  const jupyter = start("jupyter", ["notebook", ...flags], {
-    env: { ...process.env, ...folders, JUPYTER_TOKEN: token },
-  });
+  const jupyter = start("jupyter", ["notebook", ...flags], { ...folders, JUPYTER_TOKEN: token });
   t.after(jupyter.stop);
   writeFileSync(join(jupyter.folder, "test.ipynb"), notebook());
   const browser = await launch();
@@ -66,6 +66,7 @@ test("a pattern is run and edited in a notebook, and read back in Python", { tim
   await run(0);
   const view = new Viewer(tab, tab.frameLocator('iframe[title="hashlife"]'));
   await view.shows("generation", "0");
+  await view.shows("name", "Glider");
   await view.button("Draw").click();
   await view.survey();
   await view.pictures([0, 0], ".O.", "..O", "OOO");
@@ -81,5 +82,10 @@ test("a pattern is run and edited in a notebook, and read back in Python", { tim
     () => tab.locator(".jp-OutputArea-output").last().innerText(),
     `read 4 B3/S23 ${cells} (1, 0, 6, 4)\n`,
   );
-  await eventually(() => tab.locator(".jp-Cell").count(), 2);
+  await eventually(() => tab.locator(".jp-Cell").count(), 3);
+
+  await run(2);
+  await view.shows("offline", /kernel does not answer/);
+  const kept = readdirSync(jupyter.state, { recursive: true }).filter((name) => name.endsWith(".mc"));
+  assert.match(kept.join(), /Glider at generation 4/);
 });

@@ -5,7 +5,7 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use hashlife_io::Reader;
-use hashlife_view::page::{self, ASSETS, Link, MemoryShares};
+use hashlife_view::page::{self, ASSETS, Journal, Link, MemoryShares};
 use pyo3::prelude::*;
 
 use crate::blocking::blocking;
@@ -48,13 +48,14 @@ impl Session {
 #[pymethods]
 impl Session {
     #[new]
-    fn new(py: Python<'_>, pattern: &Pattern, generation: Option<Int>) -> Result<Self> {
+    fn new(py: Python<'_>, pattern: &Pattern, generation: Option<Int>, name: Option<String>) -> Result<Self> {
         let (mut file, theirs) = (pattern.file(generation)?, pattern.value.universe());
+        file.metadata.name = name.or(pattern.name.clone());
         let limits = MemoryShares::new(theirs.memory_limit().min(default_memory(py)? / 2)).upload(LARGEST_UPLOAD);
         let session = blocking(py, |_| {
             let ours = hashlife_core::Universe::builder(theirs.rule().clone()).threads(theirs.stats().threads);
             file.pattern = file.pattern.to_universe(&ours.memory_limit(limits.universe()).build()?)?;
-            Ok(page::Session::start(file, Reader::new(), limits)?)
+            Ok(page::Session::start(file, Reader::new(), limits, Journal::usual().as_ref())?)
         })?;
         let (outbox, outgoing) = mpsc::channel();
         Ok(Self { open: Some(Open { session, pages: VecDeque::new(), outbox }).into(), outgoing: outgoing.into() })
@@ -101,7 +102,8 @@ impl Session {
     }
 
     fn close(&self, py: Python<'_>) {
-        py.detach(|| drop(lock(&self.open).take()));
+        // Python has the pattern.
+        py.detach(|| lock(&self.open).take().map(|open| open.session.close(|_| true)));
     }
 }
 
@@ -110,8 +112,14 @@ impl Pattern {
     /// A Jupyter widget in which to look at, run and edit the pattern. Its `pattern` is the result so far.
     ///
     /// It needs `pip install hashlife[notebook]`. `height` is in pixels, and `generation` is the one to count from.
-    #[pyo3(signature = (*, height=560, generation=None))]
-    fn viewer<'py>(this: &Bound<'py, Self>, height: u32, generation: Option<Int>) -> PyResult<Bound<'py, PyAny>> {
-        this.py().import("hashlife._viewer")?.call_method1("Viewer", (this, height, generation))
+    /// `name` is its title. A pattern that was just loaded has its file's.
+    #[pyo3(signature = (*, height=560, generation=None, name=None))]
+    fn viewer<'py>(
+        this: &Bound<'py, Self>,
+        height: u32,
+        generation: Option<Int>,
+        name: Option<String>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        this.py().import("hashlife._viewer")?.call_method1("Viewer", (this, height, generation, name))
     }
 }

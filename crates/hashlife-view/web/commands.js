@@ -20,13 +20,13 @@ import * as eye from "./eye.js";
 import * as files from "./files.js";
 import { ask, tell } from "./link.js";
 import * as stage from "./stage.js";
-import { choose, page, session } from "./state.js";
+import { choose, page, selection, session } from "./state.js";
 import * as tools from "./tools.js";
 
 /** @type {Tool[]} */
 const TOOLS = ["move", "draw", "erase", "select"];
 
-const hasSelection = () => Boolean(session.status?.selection);
+const hasSelection = () => Boolean(selection());
 const hasRun = () => session.status?.atStart === false;
 
 /** @param {string} name */
@@ -71,6 +71,12 @@ function scroll(direction) {
     eye.pair((i) => (-direction[i] * Math.min(...eye.center())) / 4),
     true,
   );
+}
+
+/** @param {Point} direction */
+function nudge([x, y]) {
+  const stride = eye.tiling() === "triangles" ? 2n : 1n;
+  tools.carry([0n, 0n]).to([BigInt(x) * stride, BigInt(y) * stride]);
 }
 
 /** @type {Record<string, Record<string, Command>>} */
@@ -143,6 +149,8 @@ export const GROUPS = {
       can: () => session.status?.canRedo,
     },
     open: { label: "Open a pattern", icon: "open", keys: ["Ctrl+O"], run: dialogs.showOpen },
+
+    later: { label: "Later", icon: "close", run: () => choose({ hasSeenOffers: true }) },
     save: { label: "Save", icon: "save", keys: ["Ctrl+S"], run: dialogs.showSave },
   },
   Selection: {
@@ -151,7 +159,7 @@ export const GROUPS = {
     cut: { label: "Cut", icon: "cut", keys: ["Ctrl+X"], run: () => hasSelection() && files.cut(), can: hasSelection },
     copy: { label: "Copy as RLE", icon: "copy", keys: ["Ctrl+C"], run: files.copy },
     paste: { label: "Paste", icon: "paste", keys: ["Ctrl+V", "V"], run: files.paste },
-    nudge: { label: "Move", keys: ["Ctrl+Arrows"], run: ([x, y]) => tools.carry([0n, 0n]).to([BigInt(x), BigInt(y)]) },
+    nudge: { label: "Move", keys: ["Ctrl+Arrows"], run: nudge },
     clockwise: { label: "Rotate clockwise", icon: "clockwise", keys: [">"], ...onSelection("turn", "rotate90") },
     anticlockwise: {
       label: "Rotate anticlockwise",
@@ -178,3 +186,14 @@ export const GROUPS = {
 
 /** @type {Record<string, Command>} */
 export const COMMANDS = Object.assign({}, ...Object.values(GROUPS));
+
+const { identify: identifies, fitSelection, save } = COMMANDS;
+const USERS_OF_SELECTION = [...Object.values(GROUPS.Selection ?? {}), identifies, fitSelection, save];
+
+/** @param {Command} command @param {Point} direction */
+export function perform(command, direction = [0, 0]) {
+  if (USERS_OF_SELECTION.includes(command)) tools.settleSelection();
+  // From now on Ctrl+C is about cells again, and not about text.
+  getSelection()?.removeAllRanges();
+  command.run(direction);
+}

@@ -1,13 +1,13 @@
 // The dialogs. One whose answer is refused stays open and shows the cause.
 
-/** @import { Classic } from "./messages.js" */
+/** @import { Classic, Offer } from "./messages.js" */
 
 import { find, make, part, sentence } from "./dom.js";
 import * as eye from "./eye.js";
-import { openFile, save } from "./files.js";
-import { ask, Refusal } from "./link.js";
-import { typable } from "./numbers.js";
-import { page, session } from "./state.js";
+import { openFiles, save } from "./files.js";
+import { ask, Refusal, tell } from "./link.js";
+import { brief, typable } from "./numbers.js";
+import { choose, page, session } from "./state.js";
 
 /** Larger patterns are offered a macrocell file, which does not list their cells. */
 const MOST_CELLS_FOR_RLE = 1_000_000n;
@@ -70,7 +70,34 @@ function card({ key, name, about, cells }) {
   return button;
 }
 
+/** @param {Offer} offer */
+function offerRow({ key, title, written, isDownloaded }) {
+  const [open, discard] = [make("button", "outlined", "Open"), make("button", "outlined", "Discard")];
+  open.type = discard.type = "button";
+  [open.ariaLabel, discard.ariaLabel] = [`Open ${title}`, `Discard ${title}`];
+  open.addEventListener("click", () => attempt("open", () => ask("task", "restore", key)));
+  discard.addEventListener("click", () => {
+    if (discard.textContent === "Discard") discard.textContent = "Discard for good?";
+    else tell("task", "discard", key);
+  });
+  const when = new Date(written * 1000).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+  return make(
+    "li",
+    "",
+    make("p", "", title, make("span", "quiet", isDownloaded ? `${when}, downloaded` : when)),
+    open,
+    discard,
+  );
+}
+
+/** @param {Offer[]} offers */
+export function showOffers(offers) {
+  part("leftovers").hidden = offers.length === 0;
+  part("offers").replaceChildren(...offers.map(offerRow));
+}
+
 export function showOpen() {
+  choose({ hasSeenOffers: true });
   part("builtins").replaceChildren(...(session.hello?.builtins ?? []).map(card));
   part("upload-limit").textContent = String(Math.round(((session.hello?.upload ?? 0) / 2 ** 20) * 10) / 10);
   show("open");
@@ -93,29 +120,44 @@ export function showVisit() {
   show("visit");
 }
 
+/** The fields that show a count of the session's, except while they hold what somebody has typed. */
+const COUNTS = /** @type {const} */ (["generation", "step"]);
+/** @type {Set<string>} */
+const typedIn = new Set();
+
 /**
- * A field that shows a count of the session's until somebody types in it.
  * @param {string} id
  * @param {string} command
+ * @param {boolean} countsOnLeaving Whether what has been typed counts without Enter.
  */
-function countField(id, command) {
+function countField(id, command, countsOnLeaving) {
   const field = input(id);
   field.addEventListener("focus", () => field.select());
+  field.addEventListener("input", () => typedIn.add(id));
+  field.addEventListener("blur", () => typedIn.delete(id) && countsOnLeaving && tell("run", command, field.value));
   field.addEventListener("keydown", async (event) => {
-    if (event.key === "Enter") await ask("run", command, field.value);
-    if (event.key === "Enter" || event.key === "Escape") part("cells").focus();
+    if (event.key === "Enter" && typedIn.has(id)) await ask("run", command, field.value);
+    if (event.key !== "Enter" && event.key !== "Escape") return;
+    typedIn.delete(id);
+    part("cells").focus();
   });
 }
 
 export function paintFields() {
-  for (const id of /** @type {const} */ (["generation", "step"])) {
-    if (session.status && document.activeElement !== input(id)) input(id).value = typable(session.status[id]);
+  for (const id of COUNTS) {
+    const [field, count] = [input(id), session.status?.[id]];
+    if (!count || typedIn.has(id)) continue;
+    // A field is too narrow for a long number, which is given in full only to be edited.
+    const text = document.activeElement === field ? typable(count) : brief(count);
+    if (field.value === text) continue;
+    field.value = text;
+    if (document.activeElement === field) field.select();
   }
 }
 
 export function watchDialogs() {
-  countField("generation", "goTo");
-  countField("step", "stepSize");
+  countField("generation", "goTo", false);
+  countField("step", "stepSize", true);
   onSubmit("save", () => save(input("save-name").value, find("save-format", HTMLSelectElement).value));
   onSubmit("rule", () => ask("task", "rule", input("rule-text").value));
   onSubmit("visit", () => ask("view", "visit", { x: input("visit-x").value, y: input("visit-y").value }));
@@ -123,8 +165,8 @@ export function watchDialogs() {
   part("choose").addEventListener("click", () => input("file").click());
   part("blank").addEventListener("click", () => attempt("open", () => ask("task", "new")));
   input("file").addEventListener("change", async () => {
-    const [file] = input("file").files ?? [];
-    if (file) await attempt("open", () => openFile(file));
+    const files = [...(input("file").files ?? [])];
+    if (files.length > 0) await attempt("open", () => openFiles(files));
     input("file").value = "";
   });
   for (const example of part("rule").querySelectorAll("button[value]")) {

@@ -15,16 +15,17 @@ export function showFindings(findings) {
   part("findings").hidden = !findings;
   part("invitation").hidden = Boolean(findings);
   if (!findings) return;
-  const { subject, headline, facts, census, labelledAt } = findings;
+  const { subject, headline, facts, census, labels } = findings;
+  const [settled = "0"] = labels[1] ?? [];
   write("subject", subject);
   write("headline", headline);
   part("facts").replaceChildren(...facts.flatMap(entry));
   part("census").replaceChildren(...census.flatMap(([name, count]) => entry([name, grouped(count)])));
-  write("labelled", `Label generation ${short(labelledAt ?? "0")}`);
-  part("labelled").onclick = () => tell("run", "goTo", labelledAt);
+  write("labelled", `Go to generation ${short(settled)}`);
+  part("labelled").onclick = () => tell("run", "goTo", settled);
 }
 
 export function paintFindings() {
-  const at = session.findings?.labelledAt;
+  const [at] = session.findings?.labels[1] ?? [];
   part("labelled").hidden = !at || at === session.status?.generation;
 }

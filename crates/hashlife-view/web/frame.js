@@ -78,14 +78,27 @@ export class Plate {
   /** @type {Frame | null} */
   frame = null;
 
-  /** @param {Frame} frame @param {Color[]} colors by state */
-  expose(frame, colors) {
+  /**
+   * @param {Frame} frame
+   * @param {Color[]} colors by state
+   * @param {number} spread the pixels across a lone sample, since one of a dense screen's is too small to see
+   */
+  expose(frame, colors, spread) {
     if (frame.columns !== this.image.width || frame.rows !== this.image.height) {
       [this.canvas.width, this.canvas.height] = [frame.columns, frame.rows];
       this.image = new ImageData(frame.columns, frame.rows);
     }
     const palette = new Uint32Array(Uint8Array.from(colors.flatMap((color) => [...color, 255])).buffer);
     const pixels = new Uint32Array(this.image.data.buffer).fill(palette[0] ?? 0);
+    if (spread > 1) {
+      frame.forEach((sample, state) => {
+        const across = Math.min(spread, frame.columns - (sample % frame.columns));
+        for (let down = 0; down < spread; down++) {
+          for (let right = 0; right < across; right++)
+            pixels[sample + down * frame.columns + right] = palette[state] ?? 0;
+        }
+      });
+    }
     frame.forEach((sample, state) => {
       pixels[sample] = palette[state] ?? 0;
     });

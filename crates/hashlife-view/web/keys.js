@@ -3,7 +3,7 @@
 /** @import { Command } from "./commands.js" */
 /** @import { Point } from "./eye.js" */
 
-import { COMMANDS, GROUPS } from "./commands.js";
+import { COMMANDS, GROUPS, perform } from "./commands.js";
 import { make, part } from "./dom.js";
 import { icon } from "./icons.js";
 import { canvas } from "./stage.js";
@@ -13,8 +13,18 @@ import { onChange } from "./state.js";
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const BY_KEY = new Map(Object.values(COMMANDS).flatMap((command) => command.keys?.map((key) => [key, command]) ?? []));
 
+/** Keys that have a letter in other alphabets, with the signs that they have here, without Shift and with it. @type {Record<string, string>} */
+const SIGNS = { BracketLeft: "[{", BracketRight: "]}", Comma: ",<", Period: ".>" };
+
+/** A letter of another alphabet counts as the key in its place. @param {KeyboardEvent} event */
+function keyOf({ key, code, shiftKey }) {
+  if (!/^[\p{L}\p{M}]+$/u.test(key) || /\p{Script=Latin}/u.test(key)) return key;
+  return /^Key(.)$/.exec(code)?.[1] ?? SIGNS[code]?.[Number(shiftKey)] ?? key;
+}
+
 /** @param {KeyboardEvent} event */
-function nameOf({ key, ctrlKey, metaKey, shiftKey, altKey }) {
+function nameOf(event) {
+  const [key, { ctrlKey, metaKey, shiftKey, altKey }] = [keyOf(event), event];
   const name = key === " " ? "Space" : key in ARROWS ? "Arrows" : key.length === 1 ? key.toUpperCase() : key;
   // Shift and AltGr are part of how a keyboard makes a sign.
   const isSign = /^[^A-Z]$/.test(name);
@@ -45,7 +55,7 @@ function wire(button, command) {
   button.addEventListener("click", (event) => {
     // After a click, as opposed to a key, Space and Enter are the pattern's again.
     if (event.detail > 0) canvas.focus();
-    command.run([0, 0]);
+    perform(command);
   });
   onChange(() => {
     if (command.can) button.disabled = !command.can();
@@ -66,7 +76,7 @@ export function watchKeys() {
     const command = BY_KEY.get(nameOf(event));
     if (!command || isTheBrowsers(nameOf(event), event.target)) return;
     event.preventDefault();
-    command.run(ARROWS[event.key] ?? [0, 0]);
+    perform(command, ARROWS[event.key]);
   });
   for (const button of document.querySelectorAll("button")) {
     const command = COMMANDS[button.dataset.do ?? ""];

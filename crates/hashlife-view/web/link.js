@@ -9,11 +9,16 @@
  */
 
 import { toast } from "./dom.js";
+import { choose, page } from "./state.js";
+
+/** After this many milliseconds of silence the session is asked for a word, and after as many again it is given up. */
+const PATIENCE = 2500;
+const UNREACHABLE = "the session does not answer, so nothing can be changed";
 
 /** A command that the session has turned down, with the cause as its message. */
 export class Refusal extends Error {}
 
-/** @type {Map<number, { resolve: (file: Bytes) => void, reject: (error: Error) => void }>} */
+/** @type {Map<number, { resolve: (file: Bytes) => void, reject: (error: Error) => void, again?: () => void }>} */
 const awaited = new Map();
 let lastId = 0;
 /** @type {(message: Bytes) => void} */
@@ -37,22 +42,34 @@ function overWebSocket(receive, lost) {
   return (message) => socket.readyState === WebSocket.OPEN && socket.send(message);
 }
 
-/** @param {(message: PageMessage, payload: Bytes) => void} handle @param {() => void} lost */
-export function connect(handle, lost) {
+/** @param {(message: PageMessage, payload: Bytes) => void} handle */
+export function connect(handle) {
   const host = /** @type {{ transport?: Transport } | null} */ (window.frameElement);
+  let silences = 0;
   transmit = (host?.transport ?? overWebSocket)(
     (bytes) => {
+      silences = 0;
+      if (page.isOffline) choose({ isOffline: false });
       const end = 4 + new DataView(bytes.buffer, bytes.byteOffset).getUint32(0, true);
       /** @type {PageMessage} */
       const message = JSON.parse(new TextDecoder().decode(bytes.subarray(4, end)));
+      if ("hello" in message) for (const { again } of awaited.values()) again?.();
       if ("reply" in message) settle(message.reply, bytes.subarray(end));
       else handle(message, bytes.subarray(end));
     },
     () => {
-      for (const id of [...awaited.keys()]) settle({ id, notes: [], error: "the connection was lost" });
-      lost();
+      for (const [id, { again }] of [...awaited])
+        if (!again) settle({ id, notes: [], error: "the connection was lost" });
+      choose({ isOffline: true });
     },
   );
+  // A kernel that has been restarted, or a tunnel that hangs, closes nothing.
+  setInterval(() => {
+    if (document.hidden) return;
+    silences++;
+    if (silences === 2) tell("view", "ping");
+    if (silences === 3) choose({ isOffline: true });
+  }, PATIENCE);
 }
 
 /** @param {Extract<PageMessage, { reply: unknown }>["reply"]} reply */
@@ -78,7 +95,8 @@ function send(envelope, payload = new Uint8Array()) {
 
 /** Sends a command, whose failure is shown. @param {Group} group @param {string} name @param {unknown} details */
 export function tell(group, name, details = null) {
-  send({ command: { [group]: { [name]: details } } });
+  if (page.isOffline && group !== "view") toast(UNREACHABLE, "error");
+  else send({ command: { [group]: { [name]: details } } });
 }
 
 /**
@@ -92,7 +110,10 @@ export function tell(group, name, details = null) {
 export function ask(group, name, details = null, payload = undefined) {
   const id = ++lastId;
   return new Promise((resolve, reject) => {
-    awaited.set(id, { resolve, reject });
-    send({ id, command: { [group]: { [name]: details } } }, payload);
+    if (page.isOffline) return reject(new Refusal(UNREACHABLE));
+    const post = () => send({ id, command: { [group]: { [name]: details } } }, payload);
+    // A stroke that may have been lost on the way is sent again, which does no harm if it was not.
+    awaited.set(id, { resolve, reject, ...(name === "draw" && { again: post }) });
+    post();
   });
 }

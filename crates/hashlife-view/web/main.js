@@ -2,8 +2,8 @@
 
 /** @import { PageMessage } from "./messages.js" */
 
-import { paintFields, watchDialogs } from "./dialogs.js";
-import { part, toast } from "./dom.js";
+import { paintFields, showOffers, watchDialogs } from "./dialogs.js";
+import { toast } from "./dom.js";
 import * as eye from "./eye.js";
 import { watchTransfers } from "./files.js";
 import { paintFindings, showFindings } from "./findings.js";
@@ -21,7 +21,7 @@ let unseen = 0;
 function receive(message, picture) {
   if ("hello" in message) {
     session.hello = message.hello;
-    part("offline").hidden = true;
+
     eye.forgetTurns();
     stage.measure();
   }
@@ -29,6 +29,7 @@ function receive(message, picture) {
     const { frame, ...parts } = message.update;
     Object.assign(session, parts);
     if (parts.about) showAbout(parts.about);
+    if (parts.offers) showOffers(parts.offers);
     if (parts.chart) showChart(parts.chart);
     if (parts.findings !== undefined) showFindings(parts.findings);
     if (frame) stage.show(frame, picture);
@@ -55,10 +56,9 @@ onChange(paintFindings);
 onChange(() => {
   for (; unseen > 0; unseen--) tell("view", "seen");
 });
+document.addEventListener("focusin", changed);
 document.addEventListener("focusout", changed);
 new ResizeObserver(stage.measure).observe(stage.canvas);
 matchMedia("(prefers-color-scheme: dark)").addEventListener("change", stage.recolor);
-connect(receive, () => {
-  part("offline").hidden = false;
-});
+connect(receive);
 if (!window.frameElement) stage.canvas.focus();

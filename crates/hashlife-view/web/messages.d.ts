@@ -9,9 +9,9 @@ export type About = { name: string | null, author: string | null, comments: stri
  */
 colors: Array<[number, number, number] | null>,
 /**
- * Their names, where a rule file gives them.
+ * Their names, where they have any.
  */
-states: Array<string | null>,
+states: Array<string | null>, tiling: "squares" | "hexagons" | "triangles",
 /**
  * For each axis that ends: its first coordinate, and the one after its last.
  */
@@ -37,11 +37,11 @@ cells: string | null, };
  */
 export type DecimalRect = [string, string, string, string];
 
-export type Findings = { subject: string, headline: string, facts: Array<[string, string]>, census: Array<[string, string]>, labels: Array<ObjectLabel>,
+export type Findings = { subject: string, headline: string, facts: Array<[string, string]>, census: Array<[string, string]>,
 /**
- * The generation in which the labels hold.
+ * Each generation that is labelled, with its labels. The first is the one that was analysed.
  */
-labelledAt: string | null, };
+labels: Array<[string, Array<ObjectLabel>]>, };
 
 /**
  * Where the samples that follow it lie. Each is 2^`level` cells wide.
@@ -51,24 +51,46 @@ export type FrameHead = { x: string, y: string, level: number, columns: number, 
 export type JobProgress = { activity: string, seconds: number, goal: string | null, reached: string | null, percent: number | null, };
 
 /**
+ * What has become of a pattern's edits.
+ */
+export type Keeping = "Edited" | "Downloaded";
+
+/**
  * One without a name is unresolved.
  */
 export type ObjectLabel = { name: string | null, bounds: DecimalRect, };
+
+/**
+ * Edits that an earlier session has left in the journal.
+ */
+export type Offer = { key: number, title: string,
+/**
+ * In seconds since 1970.
+ */
+written: number, isDownloaded: boolean, };
 
 /**
  * Counts and coordinates are decimal strings.
  */
 export type PageMessage = { "hello": { upload: number, tooLarge: string, builtins: Array<Classic>, } } | { "update": Update } | { "reply": { id: number | null, notes: Array<string>, error: string | null, } };
 
-export type PageStatus = { generation: string, population: string, bounds: DecimalRect | null, fate: string | null, selection: DecimalRect | null, atStart: boolean, canUndo: boolean, canRedo: boolean, isEdited: boolean, isPlaying: boolean, step: string, rate: number, job: JobProgress | null, };
+export type PageStatus = { generation: string, population: string, bounds: DecimalRect | null, fate: string | null, selection: DecimalRect | null, atStart: boolean, canUndo: boolean, canRedo: boolean, keeping: Keeping | null, isPlaying: boolean, step: string, rate: number, job: JobProgress | null, };
 
-export type PopulationChart = { first: string, last: string, low: string, high: string,
+export type PopulationChart = {
 /**
- * From 0 to 1000 between those ends.
+ * The title and the ticks of each, which are at equal distances from one end to the other.
+ */
+axes: [[string, Array<string>], [string, Array<string>]],
+/**
+ * The generation and the population of the highest sample.
+ */
+peak: [string, string],
+/**
+ * From 0 to 1000 along each axis.
  */
 points: Array<[number, number]>, };
 
 /**
  * The parts that have changed since the last update.
  */
-export type Update = { about?: About, status?: PageStatus, chart?: PopulationChart, findings?: Findings | null, frame?: FrameHead, };
+export type Update = { about?: About, status?: PageStatus, chart?: PopulationChart, findings?: Findings | null, offers?: Array<Offer>, frame?: FrameHead, };

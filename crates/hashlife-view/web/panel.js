@@ -5,7 +5,7 @@
 import { find, make, part, write } from "./dom.js";
 import * as eye from "./eye.js";
 import { icon } from "./icons.js";
-import { grouped, scale, short, typable } from "./numbers.js";
+import { exact, scale, short, typable } from "./numbers.js";
 import * as stage from "./stage.js";
 import { choose, page, selection, session } from "./state.js";
 
@@ -22,7 +22,8 @@ export function showAbout({ name, author, comments, rule, colors, states }) {
   const swatches = stage.colors().map((color, ink) => {
     const swatch = make("button", "swatch");
     swatch.style.backgroundColor = stage.css(color);
-    swatch.title = swatch.ariaLabel = `Draw state ${ink}${states[ink] ? `, ${states[ink]}` : ""}`;
+    swatch.ariaLabel = `Draw state ${ink}`;
+    swatch.title = `${swatch.ariaLabel}${states[ink] ? `, ${states[ink]}` : ""}`;
     swatch.addEventListener("click", (event) => {
       choose({ ink, tool: "draw" });
       if (event.detail > 0) stage.canvas.focus();
@@ -34,15 +35,23 @@ export function showAbout({ name, author, comments, rule, colors, states }) {
 }
 
 /** @param {PopulationChart} chart */
-export function showChart({ first, last, low, high, points }) {
+export function showChart({ axes: [[across, generations], [up, populations]], peak, points }) {
   const line = points.map(([x, y]) => `${x},${1000 - y}`).join(" ");
   find("chart-line", SVGPolylineElement).setAttribute("points", line);
-  find("chart-area", SVGPolygonElement).setAttribute("points", `0,1100 ${line} 1000,1100`);
+  find("chart-area", SVGPolygonElement).setAttribute(
+    "points",
+    `${points[0]?.[0]},1000 ${line} ${points.at(-1)?.[0]},1000`,
+  );
+  const levels = populations.map((_, at) => `M0 ${(1000 * at) / (populations.length - 1)}h1000`);
+  find("chart-levels", SVGPathElement).setAttribute("d", levels.join(""));
   part("chart").classList.toggle("blank", points.length < 2);
-  write("chart-high", short(high, 9));
-  write("chart-low", low === high ? "" : short(low, 9));
-  write("chart-first", `generation ${short(first, 9)}`);
-  write("chart-last", short(last, 9));
+  /** @param {string} tick */
+  const label = (tick) => make("span", "", make("span", "", tick));
+  part("chart-x").replaceChildren(...generations.map(label));
+  part("chart-y").replaceChildren(...populations.map(label));
+  write("chart-axes", `${up} by ${across}`);
+  write("chart-high", short(peak[1], 9));
+  write("chart-peak", short(peak[0], 9));
 }
 
 /** @param {JobProgress | null} job */
@@ -56,15 +65,16 @@ function paintJob(job) {
 }
 
 /** @param {PageStatus} status */
-function paintStatus({ population, bounds, fate, isPlaying, isEdited, rate, job }) {
+function paintStatus({ population, bounds, fate, isPlaying, keeping, rate, job }) {
   write("population", short(population));
-  part("population").title = grouped(population);
+  part("population").title = exact(population);
   write("size", bounds ? `${short(bounds[2])} × ${short(bounds[3])}` : "none");
   write("corner", bounds ? `${short(bounds[0])}, ${short(bounds[1])}` : "none");
   write("fate", fate ?? "");
   part("fate").hidden = !fate || !bounds;
   write("rate", `${rate}/s`);
-  part("edited").hidden = !isEdited;
+  part("edited").hidden = !keeping;
+  write("edited", keeping ?? "");
   part("empty").hidden = Boolean(bounds) || page.tool !== "move" || Boolean(session.status?.canUndo);
   const [play, label] = [part("play"), isPlaying ? "Pause" : "Play"];
   if (play.ariaLabel !== label) play.replaceChildren(icon(isPlaying ? "pause!" : "play!"));
@@ -76,8 +86,8 @@ function paintPointer() {
   const cell = page.cursor ?? (page.pointer && eye.cellAt(page.pointer));
   part("pointed").hidden = !cell;
   if (!cell) return;
-  write("pointed-x", grouped(cell[0]));
-  write("pointed-y", grouped(cell[1]));
+  write("pointed-x", exact(cell[0]));
+  write("pointed-y", exact(cell[1]));
   const state = stage.frame()?.stateOf(cell);
   write(
     "pointed-state",
@@ -85,15 +95,26 @@ function paintPointer() {
   );
 }
 
+function whyOffline() {
+  const rescue = "Save and Copy still give the cells on the screen, and the next start offers your edits.";
+  if (window.frameElement) return `The kernel does not answer: it is busy, or has been restarted. ${rescue}`;
+  if (session.hello) return `The server cannot be reached. ${rescue}`;
+  return `The server cannot be reached. If this is through a proxy, it must pass WebSockets on, and the server must be started with --allow-host ${location.hostname}.`;
+}
+
 export function paintPanel() {
   if (session.status) paintStatus(session.status);
   paintPointer();
+  part("offline").hidden = !page.isOffline;
+  write("offline", page.isOffline ? whyOffline() : "");
+  part("offer").hidden = page.hasSeenOffers || !session.offers?.some((offer) => !offer.isDownloaded);
+  write("ink-name", `${page.ink}${session.about?.states[page.ink] ? `: ${session.about.states[page.ink]}` : ""}`);
   part("panel").hidden = !page.showsPanel;
   write("scale", scale(eye.aimedZoom()));
   const box = selection();
   part("selection").hidden = !box;
   if (box) write("selection-size", `${short(box.width, 7)} × ${short(box.height, 7)}`);
   const inks = part("inks");
-  inks.hidden = page.tool !== "draw" || inks.children.length < 2;
+  part("palette").hidden = page.tool !== "draw" || inks.children.length < 2;
   for (const [index, swatch] of [...inks.children].entries()) swatch.ariaPressed = String(index + 1 === page.ink);
 }

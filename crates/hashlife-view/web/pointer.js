@@ -50,13 +50,14 @@ export function watchPointers() {
     canvas.setPointerCapture(event.pointerId);
     down.set(event.pointerId, pointOf(event));
     tools.dropCursor();
+    getSelection()?.removeAllRanges();
     // A second finger shows that the first was not meant to draw.
     drag?.abandon?.();
     drag = down.size === 1 && event.button === 0 ? start(pointOf(event)) : null;
     spread = grip().spread;
   });
   canvas.addEventListener("pointermove", (event) => {
-    choose({ pointer: pointOf(event) });
+    tools.pointAt(pointOf(event));
     if (!down.has(event.pointerId)) return;
     const before = grip();
     down.set(event.pointerId, pointOf(event));

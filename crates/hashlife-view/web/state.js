@@ -18,6 +18,10 @@ export const page = {
   /** Without one, the system's is used. @type {string | undefined} */
   theme: document.documentElement.dataset.theme,
   follows: false,
+  /** Whether the session has stopped answering. */
+  isOffline: false,
+  /** Whether the user has seen what earlier sessions left. */
+  hasSeenOffers: false,
   /** Where the pointer is on the stage, in its pixels. @type {[number, number] | null} */
   pointer: null,
   /** The cell that the keyboard points at. @type {Cell | null} */
@@ -29,7 +33,7 @@ export const page = {
 // A reload keeps the choices. A widget's storage is its notebook's, so it keeps none.
 if (!window.frameElement) {
   Object.assign(page, JSON.parse(sessionStorage.getItem("choices") ?? "{}"));
-  const kept = ["tool", "ink", "gridLines", "showsPanel", "theme"];
+  const kept = ["tool", "ink", "gridLines", "showsPanel", "theme", "hasSeenOffers"];
   addEventListener("pagehide", () => sessionStorage.setItem("choices", JSON.stringify(page, kept)));
 }
 

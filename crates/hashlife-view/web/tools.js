@@ -20,6 +20,10 @@ export const newGesture = () => Math.floor(Math.random() * 2 ** 48);
 
 /** @param {boolean} erases @param {Cell} first @returns {Drag | null} */
 export function draw(erases, first) {
+  if (page.isOffline) {
+    toast("The session does not answer, so nothing can be drawn", "error");
+    return null;
+  }
   if (eye.aimedZoom() > 0) {
     toast("Zoom in to draw: a pixel holds many cells here");
     return null;
@@ -79,6 +83,8 @@ export function carry(first) {
   return {
     to(cell) {
       const [dx, dy] = eye.pair((i) => cell[i] - last[i]);
+      // Only an even shift keeps triangles the right way up.
+      if (eye.tiling() === "triangles" && (dx + dy) % 2n) return;
       if (dx || dy) tell("task", "move", { dx, dy, gesture });
       last = cell;
     },
@@ -87,7 +93,8 @@ export function carry(first) {
 }
 
 /** @param {Point} point */
-export function isOnSelection([x, y]) {
+export function isOnSelection(point) {
+  const { x, y } = eye.slant().inverse().transformPoint({ x: point[0], y: point[1] });
   const box = selection();
   const [left, top, width, height] = box ? stage.areaOf(box) : [0, 0, 0, 0];
   return x >= left && x < left + width && y >= top && y < top + height;
@@ -116,7 +123,9 @@ export function moveCursor(direction) {
   const from = page.cursor;
   const stride = BigInt(Math.max(0, eye.aimedZoom() + 3));
   const cursor = from ? eye.pair((i) => from[i] + (BigInt(direction[i]) << stride)) : eye.cellAt(eye.center());
-  if (eye.pointOf(cursor).some((at, i) => at < 0 || at >= 2 * (eye.center()[i] ?? 0) - 8)) eye.lookAt(cursor);
+  const [x, y] = eye.pointOf(cursor);
+  const shown = eye.slant().transformPoint({ x, y });
+  if ([shown.x, shown.y].some((at, i) => at < 0 || at >= 2 * (eye.center()[i] ?? 0) - 8)) eye.lookAt(cursor);
   marking?.to(cursor);
   choose({ cursor });
 }
@@ -127,6 +136,19 @@ export function mark() {
   marking?.end?.();
   marking = marking ? null : select(cursor);
   if (marking) choose({ cursor, marquee: { x: cursor[0], y: cursor[1], width: 1n, height: 1n } });
+}
+
+/** Makes a selection that is still being stretched the session's, so that the next command acts on what is shown. */
+export function settleSelection() {
+  const box = page.marquee;
+  if (marking) mark();
+  else if (box) tell("select", "rect", [box.x, box.y, box.width, box.height]);
+}
+
+/** The mouse has moved, so it says again where keys take effect. @param {Point} pointer */
+export function pointAt(pointer) {
+  const hasMoved = pointer.some((at, i) => at !== page.pointer?.[i]);
+  choose({ pointer, ...(hasMoved && !marking && { cursor: null }) });
 }
 
 export function dropCursor() {

@@ -16,7 +16,8 @@ pub const GLIDER: &str = "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n";
 pub const ENDLESS: &str = "x = 5, y = 4, rule = B2/S\n2o2bo$bobo$o2b2o$b2obo!\n";
 
 /// A temporary working directory.
-pub struct Shell(TempDir);
+/// The second folder is for the state that the command keeps.
+pub struct Shell(TempDir, pub TempDir);
 
 /// What a finished command left.
 #[derive(Debug)]
@@ -29,7 +30,7 @@ pub struct Output {
 
 impl Shell {
     pub fn new() -> Self {
-        Self(TempDir::new().unwrap())
+        Self(TempDir::new().unwrap(), TempDir::new().unwrap())
     }
 
     pub fn with_file(self, name: &str, contents: impl AsRef<[u8]>) -> Self {
@@ -93,6 +94,7 @@ impl Shell {
     fn program(&self, program: &str) -> Command {
         let mut command = Command::new(program);
         command.current_dir(self.0.path()).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command.env("XDG_STATE_HOME", self.1.path());
         command
     }
 }

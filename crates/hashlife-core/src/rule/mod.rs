@@ -15,6 +15,7 @@ mod names;
 mod notation;
 mod orientation;
 mod ranged;
+mod state_names;
 #[cfg(test)]
 mod tests;
 mod transitions;
@@ -188,12 +189,9 @@ impl Rule {
         colors::of(self, state)
     }
 
-    /// A state's name, from a rule file's `@NAMES`.
+    /// A state's name: from a rule file's `@NAMES`, or the usual one in a built-in rule.
     pub fn state_name(&self, state: u8) -> Option<&str> {
-        match self.family() {
-            Family::File(file) => file.state_name(state),
-            _ => None,
-        }
+        state_names::of(self, state)
     }
 
     /// The text that [`Rule::from_rule_file`] read, if that is where the rule came from.

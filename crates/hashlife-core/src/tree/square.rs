@@ -101,6 +101,16 @@ impl<'a> Square<'a> {
         rows
     }
 
+    /// Whether any cell is in an odd state. Above level 5, it takes time in proportion to the area.
+    pub fn has_odd_state(self) -> bool {
+        let (layout, side) = (self.view.layout(), 1usize << self.level.min(5));
+        if self.is_empty() || self.level > layout.level() {
+            return !self.is_empty() && self.children().into_iter().any(Self::has_odd_state);
+        }
+        let row = |y| layout.row(self.view.leaf(self.id), 0, usize::from(self.y) + y);
+        (0..side).any(|y| row(y) >> self.x & u32::MAX >> (32 - side) != 0)
+    }
+
     /// The state of a single cell.
     ///
     /// # Panics

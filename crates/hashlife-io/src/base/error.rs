@@ -57,7 +57,15 @@ pub enum Error {
     },
 }
 
+/// How the cause begins if a rule cannot be found.
+pub(crate) const NO_RULE: &str = "no rule named";
+
 impl Error {
+    /// Whether the input names a rule that is not built in, and whose file was not found.
+    pub fn is_missing_rule(&self) -> bool {
+        matches!(self, Error::Invalid { cause, .. } if cause.contains(NO_RULE))
+    }
+
     pub(crate) fn invalid(cause: impl Into<String>) -> Error {
         let mut cause = cause.into();
         if cause.contains(char::REPLACEMENT_CHARACTER) {

@@ -27,6 +27,13 @@ impl PatternFile {
         PatternFile { pattern, generation, metadata, format: Format::Rle, warnings }
     }
 
+    /// The same, but written with its rule's table if it has one, so that it opens without the rule's file.
+    #[must_use]
+    pub fn carrying_its_rule(mut self) -> PatternFile {
+        self.metadata.carries_rule = true;
+        self
+    }
+
     /// The rule's table, if a file has to hold it: it came with the pattern, or its name alone means a built-in rule.
     pub(crate) fn table_to_carry(&self) -> Option<&str> {
         let rule = self.pattern.universe().rule();

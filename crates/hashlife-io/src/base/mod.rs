@@ -13,6 +13,7 @@ mod warning;
 pub use builtin::{Builtin, builtin, builtins};
 pub(crate) use count::{MAX_DIGITS, whole_number};
 pub use count::{parse_coordinate, parse_count};
+pub(crate) use error::NO_RULE;
 pub use error::{Error, Result};
 pub use file::{Metadata, PatternFile};
 pub use format::Format;

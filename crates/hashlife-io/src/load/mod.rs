@@ -154,6 +154,9 @@ impl<'a> Load<'a> {
         if let Some(rule) = rest.map(|source| self.carried(name, source)).transpose()?.flatten() {
             return Ok(rule.with_grid(grid));
         }
+        if let Some(rule) = self.options.known_rules.iter().rfind(|rule| rule.to_string().eq_ignore_ascii_case(name)) {
+            return Ok(rule.with_grid(grid));
+        }
         let yields = parsed.is_err() || Rule::yields_to_files(name);
         let rule_dirs = self.options.rule_dirs.iter().map(AsRef::as_ref).filter(|_| yields);
         let folders: Vec<_> = self.folder.into_iter().chain(rule_dirs).collect();

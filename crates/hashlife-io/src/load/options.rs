@@ -8,6 +8,7 @@ use hashlife_core::{InstructionSet, Result, Rule, Universe, UniverseBuilder};
 pub(crate) struct ReadOptions {
     pub rule: Option<String>,
     pub rule_dirs: Vec<PathBuf>,
+    pub known_rules: Vec<Rule>,
     pub outputs: Vec<PathBuf>,
     pub universe: Option<Universe>,
     pub memory_limit: Option<u64>,

@@ -1,12 +1,13 @@
 //! Finds the table of a rule that has a name: after an RLE's cells, or in a file of the rule's name.
 
 use std::fs::{self, File};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use hashlife_core::{Rule, RuleError, default_memory_limit};
 
 use super::ReadOptions;
-use crate::base::{Location, quoted};
+use crate::base::{Location, NO_RULE, quoted};
 use crate::input::{Scanner, as_text, bare, strip_prefix_any_case};
 use crate::{Error, Result, is_same_file};
 
@@ -63,7 +64,7 @@ impl Missing {
         };
         let similar = Rule::similar_names(&self.name).join(" or ");
         let hint = if similar.is_empty() { similar } else { format!("; did you mean {similar}?") };
-        Error::invalid(format!("no rule named {} is built in, and {searched}{hint}", quoted(&self.name)))
+        Error::invalid(format!("{NO_RULE} {} is built in, and {searched}{hint}", quoted(&self.name)))
     }
 }
 
@@ -104,11 +105,25 @@ fn in_any_case(folder: &Path, file_name: &str) -> Option<PathBuf> {
 
 /// The rule in a file, whatever its name, if `path` has the extension of a rule file.
 pub(crate) fn open(path: &Path, options: &ReadOptions) -> Option<Result<Rule>> {
-    let (_, section) =
-        KINDS.iter().find(|(kind, _)| path.extension().is_some_and(|end| end.eq_ignore_ascii_case(kind)))?;
+    let section = section_of(path)?;
     let rule = text_of(path, options)
-        .and_then(|text| parse_file(&text, &path.file_stem().unwrap_or_default().to_string_lossy(), *section, options));
+        .and_then(|text| parse_file(&text, &path.file_stem().unwrap_or_default().to_string_lossy(), section, options));
     Some(rule.map_err(|error| error.in_file(&path.to_string_lossy())))
+}
+
+/// The rule in a stream that has the contents of the file `name`.
+pub(crate) fn from_stream(stream: impl Read, name: &Path, options: &ReadOptions) -> Result<Rule> {
+    parse_file(
+        &whole_text(stream)?,
+        &name.file_stem().unwrap_or_default().to_string_lossy(),
+        section_of(name).flatten(),
+        options,
+    )
+}
+
+/// The bare section that a rule file with this name is, if any. `None` if it is no rule file.
+fn section_of(path: &Path) -> Option<Option<&'static str>> {
+    KINDS.iter().find(|(kind, _)| path.extension().is_some_and(|end| end.eq_ignore_ascii_case(kind))).map(|kind| kind.1)
 }
 
 fn read(path: &Path, name: &str, section: Option<&str>, options: &ReadOptions) -> Result<Option<Rule>> {
@@ -135,7 +150,11 @@ fn text_of(path: &Path, options: &ReadOptions) -> Result<String> {
     if let Some(output) = options.outputs.iter().find(|output| is_same_file(path, output)) {
         return Err(Error::invalid(format!("writing {} would overwrite this rule file", output.display())));
     }
-    match Scanner::new(File::open(path)?)?.sample(MAX_RULE_FILE)? {
+    whole_text(File::open(path)?)
+}
+
+fn whole_text(stream: impl Read) -> Result<String> {
+    match Scanner::new(stream)?.sample(MAX_RULE_FILE)? {
         (bytes, true) => Ok(as_text(bytes).into_owned()),
         _ => Err(Error::invalid("the rule file is larger than 64 MiB")),
     }

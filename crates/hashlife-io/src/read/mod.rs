@@ -13,7 +13,7 @@ use hashlife_core::{InstructionSet, Rule, Universe};
 use crate::base::Location;
 use crate::formats::{apgcode_file, csv, detect, life, macrocell, mcell, plaintext, rle, sss};
 use crate::input::Scanner;
-use crate::load::{Load, ReadOptions};
+use crate::load::{Load, ReadOptions, rule_files};
 use crate::{Error, Format, PatternFile, Result, Warning, apgcode, builtin};
 pub use batch::{Batch, BatchEntry};
 pub use random::RandomBoard;
@@ -51,6 +51,12 @@ impl Reader {
     /// pattern's own, it replaces a built-in rule only where [`Rule::yields_to_files`] says so.
     pub fn rule_dir(mut self, folder: impl Into<PathBuf>) -> Reader {
         self.options.rule_dirs.push(folder.into());
+        self
+    }
+
+    /// Makes a rule known by its name. It wins over the rule folders, but not over a table that a pattern carries.
+    pub fn known_rule(mut self, rule: Rule) -> Reader {
+        self.options.known_rules.push(rule);
         self
     }
 
@@ -149,6 +155,11 @@ impl Reader {
     /// Parses a rule, looking in the rule folders for a name that is not built in.
     pub fn find_rule(&self, rule: &str) -> Result<Rule> {
         Load::new(&self.options, None).chosen_rule(rule, None)
+    }
+
+    /// Reads a `.rule`, `.table` or `.tree` file from a stream. `name` is the file's.
+    pub fn read_rule(&self, stream: impl Read, name: &str) -> Result<Rule> {
+        rule_files::from_stream(stream, Path::new(name), &self.options).map_err(|error| error.in_file(name))
     }
 
     fn load(&self, source: Result<Scanner<'_>>, name: &str, folder: Option<&Path>) -> Result<PatternFile> {

@@ -22,9 +22,9 @@ class Viewer(anywidget.AnyWidget):
     _assets = traitlets.Dict(_ASSETS).tag(sync=True)
     height = traitlets.Int(min=1).tag(sync=True)
 
-    def __init__(self, pattern: Pattern, height: int, generation: int | None) -> None:
+    def __init__(self, pattern: Pattern, height: int, generation: int | None, name: str | None) -> None:
         self._last: tuple[Pattern, int, Rect | None] | None = None
-        self._session = Session(pattern, generation)
+        self._session = Session(pattern, generation, name)
         super().__init__(height=height)
         self.on_msg(self._hear)
         threading.Thread(target=self._speak, name="hashlife viewer", daemon=True).start()

@@ -51,7 +51,9 @@ fn open(
     let home = home.map_or_else(|| Home::shared_like(py, file.pattern.universe()), Ok)?;
     let value = blocking(py, |_| Ok(file.pattern.to_universe(&home.engine)?))?;
     warn(py, &file.warnings)?;
-    Ok((Pattern::in_home(&home, value), file))
+    let mut pattern = Pattern::in_home(&home, value);
+    pattern.name.clone_from(&file.metadata.name);
+    Ok((pattern, file))
 }
 
 /// [`open`] for what can be read twice. A new universe costs more than reading a small pattern, and most patterns

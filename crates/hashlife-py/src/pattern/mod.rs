@@ -33,12 +33,14 @@ pub struct Pattern {
     pub value: hashlife_core::Pattern,
     /// The universe of `value`.
     pub home: Arc<Home>,
+    /// That of the file that it was loaded from. It is no part of the value.
+    pub name: Option<String>,
     digest: OnceLock<Digest>,
 }
 
 impl Pattern {
     pub fn in_home(home: &Arc<Home>, value: hashlife_core::Pattern) -> Self {
-        Self { value, home: home.clone(), digest: OnceLock::new() }
+        Self { value, home: home.clone(), name: None, digest: OnceLock::new() }
     }
 
     /// The pattern that `operation` makes from this one in the same universe.

@@ -6,6 +6,7 @@
 use hashlife_core::{BigInt, BigUint, Pattern, Rect, Square};
 use num_integer::Integer;
 use num_traits::{One, ToPrimitive};
+use rustc_hash::FxHashMap;
 
 /// Where pixels do not line up with the tree, a square of at most 2^-PRECISION of a pixel's side is not split.
 const PRECISION: u64 = 3;
@@ -109,14 +110,34 @@ impl PixelGrid {
         }
     }
 
-    /// For each pixel, the state of one of its live cells, or 0 if it has none.
+    /// For each pixel, the state of one of its occupied cells, or 0 if it has none. What is alive wins over a trail.
     pub fn states(&self, pattern: &Pattern) -> Vec<u8> {
-        let two_states = pattern.universe().rule().states() == 2;
-        let mut states = vec![0; self.columns() * self.rows()];
-        self.walk_with(pattern, two_states, &mut |pixel, square| {
-            states[pixel] = if two_states || square.level() > FARTHEST_COLORS { 1 } else { some_cell(square).state() }
+        let rule = pattern.universe().rule();
+        let (two_states, has_trails) = (rule.states() == 2, rule.states() > 3 && rule.is_live(3) && !rule.is_live(2));
+        let (mut states, mut known) = (vec![0; self.columns() * self.rows()], FxHashMap::default());
+        self.walk_with(pattern, two_states, &mut |pixel, square| match square.level() {
+            level if two_states || level > FARTHEST_COLORS => states[pixel] = 1,
+            _ if !has_trails => states[pixel] = some_cell(square).state(),
+            _ if states[pixel] % 2 == 0 => {
+                states[pixel] = odd_cell(square, &mut known).unwrap_or_else(|| some_cell(square)).state()
+            }
+            _ => {}
         });
         states
+    }
+}
+
+/// A cell in an odd state, which in a rule with trails is a live one. `known` has the answers for large squares.
+fn odd_cell<'a>(square: Square<'a>, known: &mut FxHashMap<Square<'a>, Option<Square<'a>>>) -> Option<Square<'a>> {
+    match square.level() {
+        level if square.is_empty() || level <= 6 && !square.has_odd_state() => None,
+        0 => Some(square),
+        1..=6 => square.children().into_iter().find_map(|child| odd_cell(child, known)),
+        _ => known.get(&square).copied().unwrap_or_else(|| {
+            let cell = square.children().into_iter().find_map(|child| odd_cell(child, known));
+            known.insert(square, cell);
+            cell
+        }),
     }
 }
 

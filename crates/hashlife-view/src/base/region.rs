@@ -33,3 +33,10 @@ pub(crate) fn on_grid(grid: Grid, rect: &Rect) -> Option<Rect> {
     let (y, height) = clip(grid.rows(), rect.y(), rect.height())?;
     Some(Rect::new(x, y, width, height))
 }
+
+/// Whether two rectangles have a cell in common.
+#[cfg(feature = "page")]
+pub(crate) fn overlap(a: &Rect, b: &Rect) -> bool {
+    let both = whole(Grid::default(), &[a.clone(), b.clone()]);
+    *both.width() < a.width() + b.width() && *both.height() < a.height() + b.height()
+}

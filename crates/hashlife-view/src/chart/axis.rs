@@ -8,7 +8,7 @@ use num_traits::{Signed, ToPrimitive, Zero};
 
 use crate::numbers::{grouped, scientific};
 
-pub(super) struct Axis {
+pub(crate) struct Axis {
     /// What the ticks count, less any amount that was taken off them to keep them short.
     pub title: String,
     /// Labels at equal distances, from one end to the other. There are at least two.
@@ -21,7 +21,7 @@ pub(super) struct Axis {
 
 /// How an axis spaces its values.
 #[derive(Clone, Copy)]
-pub(super) struct AxisScale {
+pub(crate) struct AxisScale {
     pub logarithmic: bool,
     /// The values are integers, of which this many last digits come after the decimal point.
     pub decimals: usize,

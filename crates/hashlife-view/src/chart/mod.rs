@@ -2,7 +2,7 @@
 //!
 //! `axis` maps big integers onto the unit square. The text and image forms draw only what it gives them.
 
-mod axis;
+pub(crate) mod axis;
 #[cfg(feature = "plot")]
 mod bitmap;
 #[cfg(feature = "plot")]

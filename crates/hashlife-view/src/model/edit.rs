@@ -3,7 +3,7 @@
 //! Cells that are pasted, moved, turned or advanced float above the rest for as long as they stay selected, so that
 //! they can be put in place in several moves without wiping out what they pass over.
 
-use hashlife_core::{BigInt, BigUint, Error, Grid, Pattern, Rect, Result, Rule, Symmetry, Universe};
+use hashlife_core::{BigInt, BigUint, Error, Grid, Pattern, Rect, Result, Rule, Symmetry, Tiling, Universe};
 use num_traits::ToPrimitive;
 
 use super::camera::{Coordinates, corners, is_on};
@@ -12,6 +12,7 @@ use crate::base::region;
 use crate::numbers::short;
 
 const MOST_RANDOM_CELLS: usize = 1 << 26;
+const MOST_TURNED_HEXAGONS: u32 = 1 << 20;
 /// The cells, a byte each, in one of the bands in which a random fill is made.
 const BAND: usize = 1 << 18;
 
@@ -70,7 +71,8 @@ impl Selection {
 }
 
 fn float(below: Pattern, floating: Pattern, rect: Rect) -> Result<(Pattern, Option<Selection>)> {
-    let whole = below.union(&floating)?;
+    // Floating cells that have been advanced keep their own phase of a rule that alternates.
+    let whole = below.union(&floating.at_generation(&u8::from(below.is_odd()).into()))?;
     Ok((whole.clone(), Some(Selection { rect, layers: Some(Layers { below, floating, whole }) })))
 }
 
@@ -83,7 +85,15 @@ impl Edit {
         scratch: impl FnOnce(Rule) -> Result<Universe>,
     ) -> Result<(Pattern, Option<Selection>)> {
         let (pattern, universe) = (&now.pattern, now.pattern.universe());
-        let grid = universe.rule().grid();
+        let (grid, tiling) = (universe.rule().grid(), universe.rule().tiling());
+        // A triangle that went to a place of the other parity would point the other way, and behave in another way.
+        let fitting = |rect: Rect, [dx, dy]: [BigInt; 2]| match tiling == Tiling::Triangular && (dx + dy).bit(0) {
+            true => {
+                let step = if is_on(grid, &[&corners(&rect)[1][0] + 1, rect.y().clone()]) { 1 } else { -1 };
+                Rect::new(rect.x() + step, rect.y().clone(), rect.width().clone(), rect.height().clone())
+            }
+            false => rect,
+        };
         let selected = || selection.ok_or_else(|| Error::Argument("select some cells first".into()));
         let in_place = |pattern| Ok((pattern, selection.map(|selection| Selection::new(selection.rect.clone()))));
         // On its way to a place on a bounded grid, a pattern may have to cross the edge.
@@ -103,6 +113,7 @@ impl Edit {
                 }
                 let bounds = cells.bounds().ok_or_else(|| Error::Argument("there are no cells to paste".into()))?;
                 let rect = centred(&middle, [bounds.width(), bounds.height()], grid);
+                let rect = fitting(rect.clone(), [rect.x() - bounds.x(), rect.y() - bounds.y()]);
                 let cells = cells.translate(rect.x() - bounds.x(), rect.y() - bounds.y())?;
                 float(pattern.clone(), convert(&cells, universe)?.at_generation(&now.generation), rect)
             }
@@ -116,7 +127,22 @@ impl Edit {
             Self::Move([dx, dy]) => {
                 let (old, (below, floating)) = (&selected()?.rect, selected()?.lift(pattern)?);
                 let rect = within(grid, [old.x() + dx, old.y() + dy], [old.width(), old.height()]);
+                let rect = fitting(rect.clone(), [rect.x() - old.x(), rect.y() - old.y()]);
                 float(below, floating.translate(rect.x() - old.x(), rect.y() - old.y())?, rect)
+            }
+            Self::Turn(symmetry) if tiling == Tiling::Hexagonal => {
+                let (old, (below, floating)) = (&selected()?.rect, selected()?.lift(pattern)?);
+                let turned = turn_hexagons(&off_the_grid(floating)?, old, symmetry)?;
+                let Some(bounds) = turned.bounds() else { return in_place(pattern.clone()) };
+                let rect = within(grid, [bounds.x().clone(), bounds.y().clone()], [bounds.width(), bounds.height()]);
+                float(
+                    below,
+                    turned.translate(rect.x() - bounds.x(), rect.y() - bounds.y())?.to_universe(universe)?,
+                    rect,
+                )
+            }
+            Self::Turn(symmetry) if tiling == Tiling::Triangular && symmetry.apply((1, 0)).0 == 0 => {
+                Err(Error::Argument("triangles cannot be given a quarter turn; flip them instead".into()))
             }
             Self::Turn(symmetry) => {
                 let (old, (below, floating)) = (&selected()?.rect, selected()?.lift(pattern)?);
@@ -129,8 +155,10 @@ impl Edit {
                 };
                 let corner = [first(old.x(), old.width(), &size[0]), first(old.y(), old.height(), &size[1])];
                 let rect = within(grid, corner, size.each_ref());
-                let turned =
-                    floating.transform(symmetry)?.translate(rect.x() - a.0.min(b.0), rect.y() - a.1.min(b.1))?;
+                let (left, top) = (a.0.min(b.0), a.1.min(b.1));
+                let is_upside_down = u8::from(symmetry.apply((0, 1)).1 < 0);
+                let rect = fitting(rect.clone(), [rect.x() - &left + is_upside_down, rect.y() - &top]);
+                let turned = floating.transform(symmetry)?.translate(rect.x() - left, rect.y() - top)?;
                 float(below, turned.to_universe(universe)?, rect)
             }
             Self::Advance(generations) => {
@@ -145,6 +173,30 @@ impl Edit {
             }
         }
     }
+}
+
+/// Mirrors hexagons as they are drawn, or turns them by a sixth where squares would turn by a quarter.
+fn turn_hexagons(cells: &Pattern, around: &Rect, symmetry: Symmetry) -> Result<Pattern> {
+    if cells.population() > MOST_TURNED_HEXAGONS.into() {
+        return Err(Error::Argument(format!(
+            "at most {} hexagons can be turned at once",
+            short(&MOST_TURNED_HEXAGONS)
+        )));
+    }
+    let [middle_x, middle_y] = [(around.x(), around.width()), (around.y(), around.height())]
+        .map(|(first, side)| first + BigInt::from(side / 2u8));
+    let turned = cells.cells().map(|cell| {
+        let (x, y) = (cell.x - &middle_x, cell.y - &middle_y);
+        let (x, y) = match symmetry {
+            Symmetry::Rotate90 => (&x - y, x),
+            Symmetry::Rotate270 => (y.clone(), y - x),
+            Symmetry::FlipX => (&y - x, y),
+            Symmetry::FlipY => (x - &y, -y),
+            other => other.apply((x, y)),
+        };
+        (x + &middle_x, y + &middle_y, cell.state)
+    });
+    Ok(cells.universe().pattern_with_states(turned)?.at_generation(&u8::from(cells.is_odd()).into()))
 }
 
 /// The same cells in another rule. One with two states gets those that are alive, and not a history's marks.

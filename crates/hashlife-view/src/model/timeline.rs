@@ -3,16 +3,18 @@
 //! Any generation can be reached again from the start or the last edit before it. Recent generations are kept
 //! only as a shortcut, and at most `MOST_RECENT` of them, so memory does not grow with time.
 
+use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 use std::ops::ControlFlow;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use hashlife_core::{BigUint, Budget, Pattern, Rect, Result, Runner, Stop};
+use hashlife_core::{BigUint, Budget, Pattern, Paused, Rect, Result, Runner, Stop};
 use hashlife_io::{Metadata, PatternFile};
 use num_traits::ToPrimitive;
 
 use super::camera::Coordinates;
 use super::periodicity::{self, Periodicity};
+use super::record::{self, Count, Record};
 
 const MOST_RECENT: usize = 1024;
 /// The live cells that the recent generations may have in all, unless there are very few of them.
@@ -20,6 +22,8 @@ const MOST_RECENT_CELLS: u64 = 1 << 22;
 const FEWEST_RECENT: usize = 3;
 /// How often a long run shows where it is. Any less would shorten its steps.
 const WAYPOINTS: Duration = Duration::from_secs(8);
+/// Work that takes longer than this is said to be in progress.
+pub(crate) const NOTICEABLE: Duration = Duration::from_millis(300);
 
 /// What the user is told of a seek that the memory limit has stopped.
 pub(crate) const OUT_OF_MEMORY: &str = "the next step does not fit in the memory limit";
@@ -40,6 +44,10 @@ impl Snapshot {
         Self { population: pattern.population(), bounds: pattern.bounds(), periodicity, pattern, generation }
     }
 
+    pub fn count(&self) -> Count {
+        (self.generation.clone(), self.population.clone())
+    }
+
     pub fn file(&self, metadata: &Metadata) -> PatternFile {
         let mut file = PatternFile::new(self.pattern.clone());
         (file.generation, file.metadata) = (self.generation.clone(), metadata.clone());
@@ -49,7 +57,8 @@ impl Snapshot {
 
 /// A move along a timeline.
 pub(crate) enum Seek {
-    /// On by all of these generations or by none, so that a step that is given up leaves the count round.
+    /// On by all of these generations or by none, so that a step that is given up leaves the count round. But what a
+    /// [`Watcher`] has been told of is kept.
     Step(BigUint),
     /// Back by these generations, or to the start.
     Back(BigUint),
@@ -70,6 +79,8 @@ impl Seek {
 
 /// Somebody who looks on during a long run. `()` is nobody.
 pub(crate) trait Watcher {
+    const IS_ANYBODY: bool = true;
+
     /// The present has become this generation on the way.
     fn see(&self, _waypoint: &Snapshot) {}
 
@@ -79,28 +90,34 @@ pub(crate) trait Watcher {
     }
 }
 
-impl Watcher for () {}
+impl Watcher for () {
+    const IS_ANYBODY: bool = false;
+}
 
 /// A timeline as it once was, without its shortcuts.
 #[derive(Clone)]
 pub(crate) struct Bookmark {
     start: Snapshot,
     edits: Vec<Snapshot>,
+    record: Record,
     pub now: Snapshot,
 }
 
 impl From<Bookmark> for Timeline {
-    fn from(Bookmark { start, edits, now }: Bookmark) -> Self {
-        Self { runner: None, start, edits, recent: [now.clone()].into(), landmark: now, steps: 0 }
+    fn from(Bookmark { start, edits, record, now }: Bookmark) -> Self {
+        Self { runner: None, start, edits, record, recent: [now.clone()].into(), landmark: now, steps: 0 }
     }
 }
 
 pub(crate) struct Timeline {
     /// The last step's runner. Carrying on with it keeps its engine warm.
-    runner: Option<Runner<'static>>,
+    /// It comes with its pattern, and the generations that it has taken.
+    runner: Option<(Paused, (Pattern, BigUint))>,
     pub start: Snapshot,
     /// The pattern after the edits of each generation that had any, in order.
     edits: Vec<Snapshot>,
+    /// The populations from the start to the present.
+    pub record: Record,
     /// Generations since the last edit, in order, ending with the present one.
     recent: VecDeque<Snapshot>,
     /// A generation kept for ever longer, as in Brent's algorithm, which catches periods beyond `recent`.
@@ -110,7 +127,7 @@ pub(crate) struct Timeline {
 
 impl Timeline {
     pub fn new(start: Snapshot) -> Self {
-        Bookmark { start: start.clone(), edits: Vec::new(), now: start }.into()
+        Bookmark { start: start.clone(), edits: Vec::new(), record: Record::new(start.count()), now: start }.into()
     }
 
     pub fn now(&self) -> &Snapshot {
@@ -118,63 +135,73 @@ impl Timeline {
     }
 
     pub fn seek(&mut self, seek: &Seek, budget: &Budget, watcher: &impl Watcher) -> Result<()> {
-        match seek {
-            Seek::Step(generations) => self.step(generations, budget),
-            _ => self.go_to(&seek.goal(&self.now().generation), budget, watcher),
-        }
-    }
-
-    fn step(&mut self, generations: &BigUint, budget: &Budget) -> Result<()> {
-        let pattern = match self.next(generations, budget) {
-            Err(error) if error.stop() == Some(Stop::MemoryLimit) && self.recent.len() > 1 => {
-                self.restart(self.now().clone());
-                self.next(generations, budget)
-            }
-            result => result,
-        }?;
-        self.arrive(pattern, &self.now().generation + generations, budget);
-        Ok(())
-    }
-
-    fn next(&mut self, generations: &BigUint, budget: &Budget) -> Result<Pattern> {
-        let warm = self.runner.take().filter(|runner| *runner.pattern() == self.now().pattern);
-        let runner = warm.unwrap_or_else(|| Runner::new(&self.now().pattern));
-        let now = &self.now().generation;
-        let budget = budget.starting_at(now - now.min(runner.generations()));
-        let mut runner = runner.budget(&budget);
-        let pattern = runner.step(generations.clone())?.clone();
-        self.runner = Some(runner);
-        Ok(pattern)
-    }
-
-    fn go_to(&mut self, generation: &BigUint, budget: &Budget, watcher: &impl Watcher) -> Result<()> {
-        let generation = generation.max(&self.start.generation).clone();
-        if generation < self.now().generation {
-            self.edits.retain(|edit| edit.generation <= generation);
-            self.recent.retain(|past| past.generation <= generation);
+        let (goal, is_step) =
+            (seek.goal(&self.now().generation).max(self.start.generation.clone()), matches!(seek, Seek::Step(_)));
+        if goal < self.now().generation {
+            self.edits.retain(|edit| edit.generation <= goal);
+            self.recent.retain(|past| past.generation <= goal);
             if self.recent.is_empty() {
                 self.recent.push_back(self.edits.last().unwrap_or(&self.start).clone());
             }
             (self.landmark, self.steps) = (self.now().clone(), 0);
-            if generation > self.now().generation {
+            if goal > self.now().generation {
                 watcher.see(self.now());
             }
         }
-        self.runner = None;
-        let from = self.now().generation.clone();
-        let runner = Runner::new(&self.now().pattern).budget(&budget.starting_at(from.clone()));
-        let mut runner = runner.every(WAYPOINTS, |pattern, done| {
-            self.arrive(pattern.clone(), &from + done, budget);
-            watcher.see(self.now());
-            ControlFlow::Continue(())
-        });
-        let outcome = runner.step(generation - &from).map(drop);
-        let (pattern, reached) = (runner.pattern().clone(), &from + runner.generations());
-        drop(runner);
-        let is_kept = outcome.as_ref().err().is_none_or(|error| error.stop().is_some() && watcher.takes_the_rest());
-        if is_kept && reached > self.now().generation {
-            self.arrive(pattern, reached, budget);
+        match self.run(&goal, is_step, budget, watcher) {
+            Err(error) if error.stop() == Some(Stop::MemoryLimit) && is_step && self.recent.len() > 1 => {
+                self.restart(self.now().clone());
+                self.run(&goal, is_step, budget, watcher)
+            }
+            result => result,
         }
+    }
+
+    /// Goes on to `goal`. For a watcher, a jump is sampled on the way.
+    fn run<W: Watcher>(&mut self, goal: &BigUint, is_step: bool, budget: &Budget, watcher: &W) -> Result<()> {
+        let (Snapshot { pattern, generation: from, .. }, began) = (self.now().clone(), Instant::now());
+        let warm = self.runner.take().filter(|(_, then)| is_step && then.0 == pattern);
+        let (runner, before) =
+            warm.map_or_else(|| (Runner::new(&pattern).pause(), BigUint::ZERO), |(runner, then)| (runner, then.1));
+        let length = goal - &from;
+        let generation = |done: &BigUint| &from + done - &before;
+        let (timeline, seen) = (RefCell::new(self), Cell::new(began));
+        let show = |pattern: &Pattern, done: &BigUint| {
+            timeline.borrow_mut().arrive(pattern.clone(), generation(done), budget);
+            watcher.see(timeline.borrow().now());
+            seen.set(Instant::now());
+            ControlFlow::Continue(())
+        };
+        let mut runner = runner.resume().budget(&budget.starting_at(&from - (&from).min(&before)));
+        if W::IS_ANYBODY {
+            runner = runner.every(WAYPOINTS, show);
+        }
+        let mut outcome = if is_step || !W::IS_ANYBODY {
+            runner.step(length).map(drop)
+        } else {
+            runner = runner.expect(length.clone());
+            record::strides(length).try_for_each(|stride| {
+                let population = runner.measure(stride)?.population.clone();
+                timeline.borrow_mut().record.end_with((generation(&runner.position()), population));
+                if seen.get().elapsed() >= WAYPOINTS {
+                    let _ = show(&runner.step(0)?.clone(), runner.generations());
+                }
+                Ok(())
+            })
+        };
+        outcome = outcome.and(runner.step(0).map(drop));
+        let (pattern, done) = (runner.pattern().clone(), runner.generations().clone());
+        let (reached, runner) = (generation(&done), (runner.pause(), (pattern.clone(), done)));
+
+        let (timeline, was_reported) = (timeline.into_inner(), W::IS_ANYBODY && began.elapsed() > NOTICEABLE);
+        let keeps_a_part = watcher.takes_the_rest() && (!is_step || was_reported);
+        if outcome.as_ref().err().is_none_or(|error| error.stop().is_some() && keeps_a_part)
+            && reached > timeline.now().generation
+        {
+            timeline.arrive(pattern, reached, budget);
+        }
+        timeline.record.end_with(timeline.now().count());
+        timeline.runner = Some(runner).filter(|_| is_step && outcome.is_ok());
         outcome
     }
 
@@ -201,10 +228,16 @@ impl Timeline {
     }
 
     pub fn bookmark(&self) -> Bookmark {
-        Bookmark { start: self.start.clone(), edits: self.edits.clone(), now: self.now().clone() }
+        Bookmark {
+            start: self.start.clone(),
+            edits: self.edits.clone(),
+            record: self.record.clone(),
+            now: self.now().clone(),
+        }
     }
 
     fn restart(&mut self, now: Snapshot) {
+        self.record.end_with(now.count());
         (self.recent, self.landmark, self.steps) = ([now.clone()].into(), now, 0);
     }
 
@@ -217,6 +250,7 @@ impl Timeline {
         next.periodicity = next.periodicity.clone().or_else(|| self.now().periodicity.clone()).or_else(detect);
 
         self.steps += 1;
+        self.record.end_with(next.count());
         if self.steps.is_power_of_two() {
             self.landmark = next.clone();
         }

@@ -28,6 +28,8 @@ pub const ASSETS: &[(&str, &str)] = embed![
     "numbers.js",
     "panel.js",
     "pointer.js",
+    "polygons.js",
+    "rescue.js",
     "stage.js",
     "state.js",
     "tools.js",

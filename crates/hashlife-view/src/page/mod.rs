@@ -8,6 +8,7 @@
 mod assets;
 mod conductor;
 mod findings;
+mod journal;
 mod message;
 mod screen;
 #[cfg(feature = "server")]
@@ -21,10 +22,12 @@ use std::thread::{self, JoinHandle};
 use hashlife_core::Rect;
 use hashlife_io::{PatternFile, Reader};
 
-use crate::model::document::{Summary, universe_share};
+use crate::model::document::{Drafts, Summary, universe_share};
 use crate::{Error, Result};
 pub use assets::ASSETS;
 use conductor::{Conductor, SessionEvent};
+use journal::Scribe;
+pub use journal::{Journal, Leftover};
 #[cfg(feature = "server")]
 pub use server::Server;
 
@@ -75,14 +78,13 @@ fn size(bytes: usize) -> String {
 ///
 /// let shares = MemoryShares::new(1 << 30);
 /// let file = Reader::new().memory_limit(shares.universe()).open("glider")?;
-/// let session = Session::start(file, Reader::new(), shares)?;
+/// let session = Session::start(file, Reader::new(), shares, None)?;
 /// assert_eq!(session.file()?.pattern.population(), 5u32.into());
-/// assert!(session.close().is_empty());
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct Session {
     events: Sender<SessionEvent>,
-    thread: Option<JoinHandle<Vec<PatternFile>>>,
+    thread: Option<JoinHandle<(Drafts, Option<Scribe>)>>,
     links: AtomicU64,
     #[cfg_attr(not(feature = "server"), allow(dead_code))]
     shares: MemoryShares,
@@ -90,9 +92,11 @@ pub struct Session {
 
 impl Session {
     /// Starts with `file`, whose universe it should have to itself. `reader` reads the files and rules that pages send.
-    pub fn start(file: PatternFile, reader: Reader, shares: MemoryShares) -> Result<Self> {
+    ///
+    /// Edits are kept in the `journal` as they are made, and pages are offered what earlier sessions have left in it.
+    pub fn start(file: PatternFile, reader: Reader, shares: MemoryShares, journal: Option<&Journal>) -> Result<Self> {
         let (events, inbox) = mpsc::channel();
-        let conductor = Conductor::new(file, reader, shares, events.clone())?;
+        let conductor = Conductor::new(file, reader, shares, journal, events.clone())?;
         let thread = thread::Builder::new().name("conductor".into()).spawn(move || conductor.run(&inbox))?;
         Ok(Self { events, thread: Some(thread), links: AtomicU64::new(0), shares })
     }
@@ -120,12 +124,19 @@ impl Session {
         answered.recv().map_err(|_| Error::Crashed("the session has ended".into()))
     }
 
-    /// Ends the session. For each pattern with edits that no page has saved, it gives the generation of the last one.
-    pub fn close(mut self) -> Vec<PatternFile> {
-        self.end()
+    /// Ends the session, and says whether the journal is left with edits that were never downloaded.
+    ///
+    /// `take` is offered the first and the last edited generation of each pattern, unless a page has downloaded it. What
+    /// it takes leaves the journal. Dropping a session leaves everything there.
+    pub fn close(mut self, mut take: impl FnMut(hashlife_io::Result<PatternFile>) -> bool) -> bool {
+        let (drafts, scribe) = self.end();
+        let taken = drafts.chief().into_iter().filter(|draft| !draft.is_downloaded() && take(draft.file()));
+        let taken = Vec::from_iter(taken.map(|draft| draft.number));
+        let left = || drafts.all().filter(|draft| !taken.contains(&draft.number));
+        scribe.inspect(|scribe| scribe.keep(left())).is_some() && left().any(|draft| !draft.is_downloaded())
     }
 
-    fn end(&mut self) -> Vec<PatternFile> {
+    fn end(&mut self) -> (Drafts, Option<Scribe>) {
         let _ = self.events.send(SessionEvent::Closed);
         self.thread.take().and_then(|thread| thread.join().ok()).unwrap_or_default()
     }

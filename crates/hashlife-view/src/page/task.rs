@@ -1,13 +1,13 @@
 //! What the playback thread does to the document for a page: edits, files in and out, and analysis.
 
 use std::io::{self, Write};
+use std::sync::Arc;
 
-use hashlife_analysis::{Analyzer, Control};
-use hashlife_core::{BigUint, Budget, Pattern, Rule};
+use hashlife_core::{BigUint, Budget, Pattern, Rule, Tiling};
 use hashlife_io::{Format, PatternFile, Reader, Writer};
 
 use super::message::{Findings, PageTask, Refusal, refuse};
-use super::{MemoryShares, findings};
+use super::{Leftover, MemoryShares, findings};
 use crate::Picture;
 use crate::model::document::{Document, Gesture};
 use crate::model::edit::Edit;
@@ -21,6 +21,8 @@ pub(super) struct TaskOutput {
     pub notes: Vec<String>,
     pub file: Vec<u8>,
     pub findings: Option<Findings>,
+    /// The one for later tasks, if it has changed.
+    pub runner: Option<TaskRunner>,
 }
 
 /// What tasks need besides the document.
@@ -28,14 +30,15 @@ pub(super) struct TaskOutput {
 pub(super) struct TaskRunner {
     pub reader: Reader,
     pub shares: MemoryShares,
+    pub leftovers: Arc<[Leftover]>,
 }
 
 impl PageTask {
     /// What the page says while it is under way.
     pub fn activity(&self) -> &'static str {
         match self {
-            Self::Open(_) | Self::Builtin(_) | Self::Paste { .. } => "Reading",
-            Self::Save(_) | Self::Copy => "Writing",
+            Self::Open(_) | Self::Builtin(_) | Self::Paste { .. } | Self::RuleFile(..) | Self::Restore(_) => "Reading",
+            Self::Save(_) | Self::Copy | Self::Cut(_) => "Writing",
             Self::Identify => "Identifying",
             Self::Advance(_) => "Running the selection",
             _ => "Editing",
@@ -44,7 +47,10 @@ impl PageTask {
 
     /// Whether it makes no sense for the pattern to run on afterwards.
     pub fn stops_the_clock(&self) -> bool {
-        matches!(self, Self::Undo | Self::Redo | Self::New | Self::Builtin(_) | Self::Open(_) | Self::Identify)
+        matches!(
+            self,
+            Self::Undo | Self::Redo | Self::New | Self::Builtin(_) | Self::Open(_) | Self::Restore(_) | Self::Identify
+        )
     }
 }
 
@@ -69,8 +75,9 @@ impl TaskRunner {
                 answer.notes = words(&file.warnings);
                 let (theirs, ours) = (file.pattern.universe().rule().clone(), rule(document));
                 let is_foreign = theirs.with_grid(ours.grid()) != ours;
-                // On a blank page, a pattern keeps its rule, place and comments.
-                if document.now().pattern.is_empty() && !file.pattern.is_empty() && (is_foreign || has_text(&file)) {
+                let is_own = is_foreign || has_text(&file) || theirs.grid().is_bounded() && theirs != ours;
+                // On a blank page, a pattern keeps its rule, grid, place and comments.
+                if document.now().pattern.is_empty() && !file.pattern.is_empty() && is_own {
                     document.open(file)?;
                 } else {
                     document.edit(Edit::Paste(file.pattern, [x.0, y.0]), None)?;
@@ -100,23 +107,56 @@ impl TaskRunner {
                 None => return refuse("there is no such built-in pattern"),
             },
             PageTask::Open(name) => answer.notes = self.open(document, &payload, &name)?,
+            PageTask::RuleFile(name, applies) => {
+                let rule =
+                    self.reader.clone().memory_limit(document.make_room()).read_rule(self.upload(&payload)?, &name)?;
+                answer.notes.push(
+                    match applies.then(|| document.set_rule(rule.with_grid(self::rule(document).grid()))) {
+                        Some(Ok(())) => format!("the rule is now {rule}"),
+                        _ => format!("patterns in the rule {rule} can now be opened"),
+                    },
+                );
+                answer.runner = Some(Self { reader: self.reader.clone().known_rule(rule), ..self.clone() });
+            }
+            PageTask::Restore(key) => {
+                let file =
+                    self.reader.clone().memory_limit(document.make_room()).read_file(&self.leftover(key)?.path)?;
+                document.open(file)?;
+            }
+            PageTask::Discard(key) => {
+                self.leftover(key)?
+                    .discard()
+                    .or_else(|error| if error.kind() == io::ErrorKind::NotFound { Ok(()) } else { Err(error) })?;
+                let leftovers = self.leftovers.iter().filter(|left| left.key() != key).cloned().collect();
+                answer.runner = Some(Self { leftovers, ..self.clone() });
+            }
             PageTask::Save(extension) => return self.save(document, &extension),
             PageTask::Copy => answer.file = self.copy(document.selected()?)?,
+            PageTask::Cut(gesture) => {
+                answer.file = self.copy(document.selected()?)?;
+                document.edit(Edit::Clear, Some(Gesture::Drag(gesture)))?;
+            }
             PageTask::Identify => {
-                let analyzer = Analyzer::new().control(Control::new().budget(Budget::current()));
-                let analysis = analyzer.analyze(&document.selected()?)?;
-                answer.findings =
-                    Some(findings::of(&analysis, &document.now().generation, document.selection().is_some()));
+                answer.findings = Some(findings::of(
+                    &document.selected()?,
+                    &document.now().generation,
+                    document.selection().is_some(),
+                )?);
             }
         }
         Ok(answer)
     }
 
+    fn upload<'a>(&self, bytes: &'a [u8]) -> Result<&'a [u8], Refusal> {
+        if bytes.len() > self.shares.upload { refuse(self.shares.too_large()) } else { Ok(bytes) }
+    }
+
     fn read(&self, reader: Reader, bytes: &[u8], name: &str) -> Result<PatternFile, Refusal> {
-        if bytes.len() > self.shares.upload {
-            return refuse(self.shares.too_large());
-        }
-        Ok(reader.read(bytes, name)?)
+        reader.read(self.upload(bytes)?, name).map_err(advised)
+    }
+
+    fn leftover(&self, key: u32) -> Result<&Leftover, Refusal> {
+        self.leftovers.iter().find(|left| left.key() == key).map_or_else(|| refuse("it has been discarded"), Ok)
     }
 
     fn open(&self, document: &mut Document, bytes: &[u8], name: &str) -> Result<Vec<String>, Refusal> {
@@ -140,7 +180,7 @@ impl TaskRunner {
         if text.to_ascii_lowercase().contains(".rule") {
             return refuse("give the rule's name, not a file's; its .rule file is looked for in the rule folders");
         }
-        Ok(self.reader.clone().universe(document.now().pattern.universe()).find_rule(text)?)
+        self.reader.clone().universe(document.now().pattern.universe()).find_rule(text).map_err(advised)
     }
 
     fn save(&self, document: &Document, extension: &str) -> Result<TaskOutput, Refusal> {
@@ -158,19 +198,19 @@ impl TaskRunner {
                 let writer = Writer::for_path(format!("pattern.{extension}"))?;
                 let (file, losses) = self.write(writer, &document.file())?;
                 if losses.is_empty() || matches!(writer.format(), Format::Rle | Format::Macrocell) {
-                    document.mark_saved();
+                    document.mark_downloaded();
                 }
                 (file, losses)
             }
         };
-        Ok(TaskOutput { notes, file, findings: None })
+        Ok(TaskOutput { notes, file, ..TaskOutput::default() })
     }
 
-    /// RLE as the forums have it, without a position.
+    /// RLE as the forums have it, without a position. But that is what says which way triangles point.
     fn copy(&self, cells: Pattern) -> Result<Vec<u8>, Refusal> {
         let file = PatternFile::new(cells.at_generation(&BigUint::ZERO));
         let (mut text, _) = self.write(Writer::new(Format::Rle), &file)?;
-        if text.starts_with(b"#CXRLE") {
+        if text.starts_with(b"#CXRLE") && cells.universe().rule().tiling() != Tiling::Triangular {
             text.drain(..=text.iter().position(|&byte| byte == b'\n').unwrap_or(0));
         }
         Ok(text)
@@ -185,6 +225,12 @@ impl TaskRunner {
 
 fn rule(document: &Document) -> Rule {
     document.now().pattern.universe().rule().clone()
+}
+
+/// Says how a missing rule is given to a page.
+fn advised(error: hashlife_io::Error) -> Refusal {
+    let advice = if error.is_missing_rule() { ". Drop the rule's .rule file on this page to load it" } else { "" };
+    Refusal(format!("{error}{advice}"))
 }
 
 fn has_text(file: &PatternFile) -> bool {

@@ -82,6 +82,20 @@ impl Analyzer {
         })
     }
 
+    /// Lists the objects, guns, puffers and unresolved parts that `pattern` has now, with periods of up to `longest` or
+    /// at least 32. It follows nothing further, so the kind is unknown.
+    pub fn parts(&self, pattern: &Pattern, longest: usize) -> Result<Analysis> {
+        self.with_live_cells(pattern, |exam, pattern, catalog| {
+            if pattern.is_odd() || pattern.universe().rule().grid().is_bounded() {
+                return Ok(());
+            }
+            let (control, window) = (&exam.control.clone(), longest.max(32));
+            let mut decomposer =
+                Decomposer { catalog, control, generation: 0, window, seeks_machines: true, is_thorough: true };
+            decomposer.decompose(pattern)?.map_or(Ok(()), |parts| exam.list(&parts, 0, catalog))
+        })
+    }
+
     /// Finds out what `pattern` is for a census, with the catalog of its universe. Its law is left out.
     pub(crate) fn analyze_with(&self, pattern: &Pattern, catalog: &mut Catalog) -> Result<Analysis> {
         Examination::open(pattern, &self.control, |exam, pattern| {

@@ -89,6 +89,42 @@ fn a_paste_keeps_the_rule_unless_the_page_is_blank() {
     assert_eq!(page.parts["about"]["rule"], "WireWorld");
 }
 
+/// A turned or moved pattern must have the future of the old one, turned or moved.
+#[test]
+fn hexagons_and_triangles_are_edited_only_in_ways_that_keep_their_future() {
+    let soup = [[0, 0], [1, 0], [3, 0], [0, 1], [2, 1], [3, 1], [4, 1], [1, 2], [2, 2], [3, 2]];
+    for (rule, turns) in
+        [("B2/S34H", &["rotate90", "rotate270", "flip-x", "flip-y"][..]), ("R1,C2,S3-4,B4-6,NL", &["flip-x", "flip-y"])]
+    {
+        let server = Server::start(&Shell::new(), &format!("--rule {rule}"));
+        let mut page = server.page();
+        let future = |page: &mut Page| ["1", "2", "3", "4", "0"].map(|at| page.go_to(at).status("population").clone());
+        let expected = future(page.draw(&soup, 1).select([0, 0, 5, 3]));
+        for turn in turns {
+            let before = page.live();
+            assert_ne!(page.task("turn", *turn).live(), before);
+            assert_eq!(future(&mut page), expected, "{rule} {turn}");
+        }
+        assert_eq!(future(page.task("move", json!({ "dx": "3", "dy": "0", "gesture": 1 }))), expected);
+        for place in [[20, 0], [21, 0]] {
+            let text = String::from_utf8(page.ask("task", "cut", place[0].into(), &[]).unwrap()).unwrap();
+            paste(&mut page, &text, place).unwrap();
+            assert_eq!(future(&mut page), expected, "{rule} {text}");
+        }
+    }
+}
+
+#[test]
+fn a_selection_that_is_advanced_in_a_rule_with_b0_shows_what_a_run_shows() {
+    for rule in ["B013/S23", "B0123478/S34678", "B3/S23|B36/S125"] {
+        let server = Server::start(&Shell::new(), &format!("--rule {rule}"));
+        let mut page = server.page();
+        let run = ["1", "2", "3"].map(|at| page.go_to("0").draw(&L, 1).go_to(at).live());
+        page.go_to("0").select([-9, -9, 20, 20]);
+        assert_eq!([(); 3].map(|()| page.task("advance", false).live()), run, "{rule}");
+    }
+}
+
 #[cfg(unix)]
 #[test]
 fn stopping_writes_the_unsaved_edits_and_replaces_no_file() {

@@ -52,9 +52,27 @@ fn a_foreign_host_or_origin_is_refused_and_a_tunnel_is_not() {
     }
 }
 
+#[test]
+fn a_proxy_is_admitted_by_its_name_and_still_needs_the_token() {
+    let server = Server::start(&Shell::new(), "glider --allow-host lab.example");
+    for (headers, status) in [
+        ("Host: lab.example:8443\r\nOrigin: https://lab.example:8443\r\n".to_owned(), 101),
+        (format!("Host: {}\r\nOrigin: https://lab.example\r\n", server.host), 101),
+        ("Host: lab.example\r\nOrigin: https://other.example\r\n".to_owned(), 403),
+        ("Host: a.lab.example\r\n".to_owned(), 403),
+    ] {
+        assert_eq!(
+            server.status(&format!("/{}/socket", server.token), &format!("{headers}{UPGRADE}")),
+            status,
+            "{headers}"
+        );
+        assert_eq!(server.status("/wrong/socket", &format!("{headers}{UPGRADE}")), 403);
+    }
+}
+
 #[cfg(target_os = "linux")]
 #[test]
-fn the_browser_is_started_with_a_url_that_works_once() {
+fn the_browser_is_started_with_a_private_file() {
     use std::os::unix::fs::PermissionsExt;
 
     let shell = Shell::new().with_file("opener", "#!/bin/sh\necho \"$1\" >opened\n");
@@ -65,10 +83,12 @@ fn the_browser_is_started_with_a_url_that_works_once() {
     let mut server = Server::of(command.env("PATH", shell.path("")).env_remove("SSH_CONNECTION").spawn().unwrap());
     let opened = || std::fs::read_to_string(shell.path("opened")).unwrap_or_default();
     crate::support::wait_until(server.child.as_mut().unwrap(), || opened().ends_with('\n'));
-    let (url, host) = (opened(), format!("Host: {}\r\n", server.host));
-    let path = url.trim().strip_prefix(&format!("http://{}", server.host)).unwrap();
-    assert!(!path.contains(&server.token));
-    assert_eq!([server.status(path, &host), server.status(path, &host)], [303, 403]);
+    let (argument, url) = (opened(), format!("http://{}/{}/", server.host, server.token));
+    let door = std::path::Path::new(argument.trim());
+    assert!(!argument.contains(&server.token) && std::fs::read_to_string(door).unwrap().contains(&url));
+    assert_eq!(door.metadata().unwrap().permissions().mode() & 0o777, 0o600);
+    server.stop();
+    assert!(!door.exists());
 }
 
 #[test]

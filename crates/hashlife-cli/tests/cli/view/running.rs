@@ -47,14 +47,15 @@ fn objects_are_labelled_in_the_generation_in_which_they_are_there() {
     let server = Server::start(&Shell::new(), "r-pentomino");
     let mut page = server.page();
     let findings = page.go_to("100").task("identify", ()).parts["findings"].clone();
-    assert_eq!([&findings["headline"], &findings["labelledAt"]], ["Stabilizes at generation 1,103", "1103"]);
-    let labels = findings["labels"].as_array().unwrap();
+    assert_eq!(findings["headline"], "Stabilizes at generation 1,103");
+    assert_eq!([&findings["labels"][0][0], &findings["labels"][1][0]], ["100", "1103"]);
+    let labels = findings["labels"][1][1].as_array().unwrap();
     assert_eq!([labels.len(), labels.iter().filter(|label| label["name"] == "glider").count()], [25, 6]);
     assert_eq!(page.go_to("1103").parts["findings"], findings);
 
     assert!(page.draw(&[[900, 0], [901, 0], [902, 0]], 1).parts["findings"].is_null());
     let findings = &page.select([890, -9, 20, 20]).task("identify", ()).parts["findings"];
-    assert_eq!(findings["labels"], json!([{ "name": "blinker", "bounds": ["900", "0", "3", "1"] }]));
+    assert_eq!(findings["labels"], json!([["1103", [{ "name": "blinker, p2", "bounds": ["900", "0", "3", "1"] }]]]));
 }
 
 #[test]

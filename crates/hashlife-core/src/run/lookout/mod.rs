@@ -22,6 +22,10 @@ const SHARE: f64 = 0.1;
 const FIRST_LOOKS: [Duration; 2] = [Duration::from_millis(1), Duration::from_millis(30)];
 /// About the least that a guess takes.
 const FIRST_GUESS: Duration = Duration::from_millis(10);
+/// After this long, a guess is tested only if that takes at most one part in `NEAR` of the generations so far. A wrong
+/// one would otherwise use up the time for all the looks of several periods.
+const LONG_RUN: Duration = Duration::from_secs(10);
+const NEAR: u8 = 8;
 /// The generations that are kept. They keep their squares alive, so once this share of the memory is in use, only the
 /// first stays.
 const MOST_KEPT: usize = 64;
@@ -128,7 +132,8 @@ impl Lookout {
         self.last_guess = started.elapsed();
         let Some(Guess { earlier, lead }) = guess? else { return Ok(None) };
         let period = (BigInt::from(&now.generation - &earlier.generation) - lead).into_parts().1;
-        if self.refuted.contains(&period) {
+        let is_dear = self.stepping > LONG_RUN && BigUint::from(lead.unsigned_abs()) * NEAR > now.generation;
+        if is_dear || self.refuted.contains(&period) {
             return Ok(None);
         }
         // A guess is seldom wrong, so its proof may take as long as the run has. If it fails, the next look waits longer.

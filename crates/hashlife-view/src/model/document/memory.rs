@@ -21,7 +21,9 @@ impl Document {
 
     /// The universes that only the history needs, from the oldest.
     fn others(&self) -> Vec<Universe> {
-        let mut others = Vec::from_iter(self.undos.iter().chain(&self.redos).map(|past| past.0.now.pattern.universe()));
+        let mut others = Vec::from_iter(
+            self.undos.iter().chain(&self.redos).chain(&self.displaced).map(|past| past.0.now.pattern.universe()),
+        );
         others.retain(|other| *other != self.universe());
         others.dedup();
         others.into_iter().cloned().collect()
@@ -63,7 +65,8 @@ impl Document {
         let Some(oldest) = self.others().into_iter().next() else { return false };
         self.undos.retain(|past| *past.0.now.pattern.universe() != oldest);
         self.redos.retain(|past| *past.0.now.pattern.universe() != oldest);
-        self.has_forgotten = true;
+        self.displaced.clear();
+        self.notes.push("to free memory, an earlier file or rule can no longer be undone to".into());
         true
     }
 

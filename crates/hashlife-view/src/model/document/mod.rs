@@ -1,17 +1,20 @@
 //! A timeline with a name and a selection, whose every change can be undone.
 
+mod drafts;
 mod memory;
 
 use std::collections::VecDeque;
 use std::mem;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use hashlife_core::{BigUint, Budget, Pattern, Rect, Reservation, Result, Rule, Stop};
 use hashlife_io::{Metadata, PatternFile};
 
 use super::edit::{Edit, Selection};
+use super::record::Record;
 use super::timeline::{Bookmark, Seek, Snapshot, Timeline, Watcher};
+use crate::numbers::short;
+pub(crate) use drafts::{Draft, Drafts};
 pub(crate) use memory::universe_share;
 
 const MOST_UNDOS: usize = 1000;
@@ -20,14 +23,9 @@ const MOST_UNDOS: usize = 1000;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Gesture {
     Run,
-    Drag(u64),
-}
+    Back,
 
-/// The pattern as its last edit left it. Any later generation can be had from it, which is not so the other way round.
-pub(crate) struct Draft {
-    pub now: Snapshot,
-    pub metadata: Arc<Metadata>,
-    is_saved: AtomicBool,
+    Drag(u64),
 }
 
 /// All that an undo brings back besides the timeline.
@@ -36,7 +34,7 @@ struct DocumentState {
     /// Each file that is opened has its own, so this also tells files apart.
     metadata: Arc<Metadata>,
     selection: Option<Selection>,
-    draft: Option<Arc<Draft>>,
+    drafts: Drafts,
 }
 
 /// How a document stands.
@@ -48,9 +46,8 @@ pub(crate) struct Summary {
     pub selection: Option<Rect>,
     pub can_undo: bool,
     pub can_redo: bool,
-    pub is_edited: bool,
-    /// The edits that are in no file: of this pattern, and of those that were open before it.
-    pub unsaved: Vec<Arc<Draft>>,
+    pub record: Record,
+    pub drafts: Drafts,
 }
 
 pub(crate) struct Document {
@@ -58,24 +55,27 @@ pub(crate) struct Document {
     state: DocumentState,
     undos: VecDeque<(Bookmark, DocumentState)>,
     redos: Vec<(Bookmark, DocumentState)>,
+    /// The redos that the drag in hand has put an end to, in case it is retracted.
+    displaced: Vec<(Bookmark, DocumentState)>,
     gesture: Option<Gesture>,
     memory: u64,
     set_aside: Option<Reservation>,
-    /// Whether some of the history has been given up for memory since this was last taken.
-    pub has_forgotten: bool,
+    /// What the user has yet to be told.
+    pub notes: Vec<String>,
 }
 
 impl Document {
     pub fn new(now: Snapshot, metadata: Arc<Metadata>, memory: u64) -> Self {
         Self {
             timeline: Timeline::new(now),
-            state: DocumentState { metadata, selection: None, draft: None },
+            state: DocumentState { metadata, selection: None, drafts: Drafts::default() },
             undos: VecDeque::new(),
             redos: Vec::new(),
+            displaced: Vec::new(),
             gesture: None,
             memory,
             set_aside: None,
-            has_forgotten: false,
+            notes: Vec::new(),
         }
     }
 
@@ -88,12 +88,6 @@ impl Document {
     }
 
     pub fn summary(&self) -> Summary {
-        let mut states = Vec::from_iter([&self.state].into_iter().chain(self.undos.iter().rev().map(|undo| &undo.1)));
-        states.dedup_by(|earlier, later| Arc::ptr_eq(&earlier.metadata, &later.metadata));
-        let unsaved = |state: &DocumentState| {
-            let draft = state.draft.as_ref().filter(|draft| !draft.is_saved.load(Ordering::Relaxed))?;
-            (!draft.now.pattern.is_empty()).then(|| draft.clone())
-        };
         Summary {
             now: self.now().clone(),
             start: self.timeline.start.generation.clone(),
@@ -101,23 +95,22 @@ impl Document {
             selection: self.selection().cloned(),
             can_undo: !self.undos.is_empty(),
             can_redo: !self.redos.is_empty(),
-            is_edited: unsaved(&self.state).is_some(),
-            unsaved: states.into_iter().filter_map(unsaved).collect(),
+            record: self.timeline.record.clone(),
+            drafts: self.state.drafts.clone(),
         }
     }
 
-    pub fn mark_saved(&self) {
-        self.state.draft.iter().for_each(|draft| draft.is_saved.store(true, Ordering::Relaxed));
+    pub fn mark_downloaded(&self) {
+        self.state.drafts.mark_downloaded(&self.now().generation, &self.state.metadata);
     }
 
     pub fn selection(&self) -> Option<&Rect> {
         self.state.selection.as_ref().map(|selection| &selection.rect)
     }
 
+    /// Whatever was floating comes to rest.
     pub fn select(&mut self, rect: Option<Rect>) {
-        if rect.as_ref() != self.selection() {
-            self.state.selection = rect.map(Selection::new);
-        }
+        self.state.selection = rect.map(Selection::new);
     }
 
     /// The selected cells, or without a selection all of them.
@@ -134,8 +127,16 @@ impl Document {
             self.share_memory()?;
             result = self.timeline.seek(seek, budget, watcher);
         }
-        if before.0.now.generation != self.now().generation {
+        let now = self.now().generation.clone();
+        if now > before.0.now.generation {
             self.remember(before, Some(Gesture::Run));
+        } else if now < before.0.now.generation {
+            let dropped = self.state.drafts.drop_later(&now, &self.state.metadata);
+            self.remember(before, dropped.is_empty().then_some(Gesture::Back));
+            self.notes.extend(dropped.first().map(|first| {
+                let more = if dropped.len() > 1 { " and later" } else { "" };
+                format!("going back dropped the edits of generation {}{more}; Undo brings them back", short(first))
+            }));
         }
         result
     }
@@ -145,7 +146,7 @@ impl Document {
         if pattern != self.now().pattern {
             self.remember(self.bookmark(), gesture);
             self.timeline.edit(pattern);
-            self.draft();
+            self.state.drafts.add(self.timeline.now(), &self.state.metadata, false);
         }
         self.state.selection = selection;
         Ok(())
@@ -162,7 +163,7 @@ impl Document {
                 now,
                 DocumentState { selection: selection.cloned().map(Selection::new), ..self.state.clone() },
             )?;
-            self.draft();
+            self.state.drafts.add(self.timeline.now(), &self.state.metadata, true);
         }
         Ok(())
     }
@@ -170,7 +171,8 @@ impl Document {
     /// Takes up another pattern, whose universe has no more than [`Self::make_room`] gave.
     pub fn open(&mut self, file: PatternFile) -> Result<()> {
         let pattern = self.lodge(&file.pattern, file.pattern.universe().rule().clone())?;
-        let state = DocumentState { metadata: file.metadata.into(), selection: None, draft: None };
+        let state =
+            DocumentState { metadata: file.metadata.into(), selection: None, drafts: self.state.drafts.clone() };
         self.restart(Snapshot::new(pattern.at_generation(&file.generation), file.generation), state)
     }
 
@@ -184,8 +186,9 @@ impl Document {
     /// Undoes a gesture for good, if it made the last change.
     pub fn retract(&mut self, gesture: Gesture) -> Result<()> {
         if self.gesture == Some(gesture) {
+            let displaced = mem::take(&mut self.displaced);
             self.undo()?;
-            self.redos.clear();
+            self.redos = displaced;
         }
         Ok(())
     }
@@ -203,12 +206,14 @@ impl Document {
 
     fn swap(&mut self, (bookmark, state): (Bookmark, DocumentState)) -> (Bookmark, DocumentState) {
         self.gesture = None;
+        self.displaced.clear();
         (mem::replace(&mut self.timeline, bookmark.into()).bookmark(), mem::replace(&mut self.state, state))
     }
 
     fn remember(&mut self, before: (Bookmark, DocumentState), gesture: Option<Gesture>) {
-        self.redos.clear();
         if mem::replace(&mut self.gesture, gesture) != gesture || gesture.is_none() {
+            self.displaced = mem::take(&mut self.redos);
+            self.displaced.retain(|_| matches!(gesture, Some(Gesture::Drag(_))));
             self.undos.push_back(before);
             self.undos.drain(..self.undos.len().saturating_sub(MOST_UNDOS));
         }
@@ -216,12 +221,8 @@ impl Document {
 
     fn restart(&mut self, now: Snapshot, state: DocumentState) -> Result<()> {
         self.remember(self.bookmark(), None);
+        state.drafts.pack();
         (self.timeline, self.state) = (Timeline::new(now), state);
         self.share_memory()
-    }
-
-    fn draft(&mut self) {
-        let (now, metadata) = (self.now().clone(), self.state.metadata.clone());
-        self.state.draft = Some(Arc::new(Draft { now, metadata, is_saved: false.into() }));
     }
 }

@@ -8,14 +8,12 @@ use hashlife_core::{BigUint, Budget, CancelToken, Rect, Stop};
 use super::{Asker, Conductor, SessionEvent, Waiting, controls};
 use crate::base::region;
 use crate::model::document::{Document, Summary};
-use crate::model::timeline::{OUT_OF_MEMORY, Snapshot, Watcher};
+use crate::model::timeline::{NOTICEABLE, OUT_OF_MEMORY, Snapshot, Watcher};
 use crate::page::message::{PageTask, Refusal, RunCommand, SelectCommand, refuse};
 use crate::page::task::TaskOutput;
 
 /// The time that a run has to end by itself before it gives way, so that keys that step and edit keep their order.
 const GRACE: Duration = Duration::from_millis(20);
-/// A job that takes longer than this is said to be in progress.
-pub(super) const NOTICEABLE: Duration = Duration::from_millis(300);
 
 pub(super) struct JobInHand {
     pub activity: &'static str,
@@ -37,7 +35,7 @@ pub(super) enum JobKind {
 pub(in crate::page) struct Done {
     result: Result<TaskOutput, Refusal>,
     summary: Summary,
-    has_forgotten: bool,
+    notes: Vec<String>,
 }
 
 struct Waypoints(Sender<SessionEvent>, CancelToken);
@@ -116,6 +114,7 @@ impl Conductor {
     }
 
     fn select(&mut self, command: SelectCommand) {
+        self.is_reselected = true;
         let now = &self.summary.now;
         let grid = now.pattern.universe().rule().grid();
         self.summary.selection = match command {
@@ -142,7 +141,7 @@ impl Conductor {
     fn start_task(&mut self, asker: Asker, task: PageTask, payload: Vec<u8>) {
         if task.stops_the_clock() {
             self.playback.clock.stop();
-        } else if matches!(task, PageTask::Draw { .. } | PageTask::Move { .. }) {
+        } else if matches!(task, PageTask::Draw { .. } | PageTask::Move { .. } | PageTask::Cut(_)) {
             self.playback.clock.hold(controls::STROKE_HOLD);
         }
         let kind = if matches!(task, PageTask::Identify) { JobKind::Analysis(asker) } else { JobKind::Task(asker) };
@@ -160,13 +159,13 @@ impl Conductor {
     ) {
         let (gave_way, events) = (CancelToken::new(), self.events.clone());
         let waypoints = Waypoints(events.clone(), gave_way.clone());
-        let selection = self.summary.selection.clone();
+        let selection = std::mem::take(&mut self.is_reselected).then(|| self.summary.selection.clone());
         self.playback.send(move |document, budget| {
             let budget =
                 budget.on_progress(move |done| drop(events.send(SessionEvent::Progressed(done.generations.clone()))));
-            document.select(selection);
+            selection.into_iter().for_each(|rect| document.select(rect));
             let result = work(document, &budget, &waypoints);
-            Done { result, summary: document.summary(), has_forgotten: std::mem::take(&mut document.has_forgotten) }
+            Done { result, summary: document.summary(), notes: std::mem::take(&mut document.notes) }
         });
         let from = self.summary.now.generation.clone();
         self.job = Some(JobInHand { activity, from, reached: None, kind, gave_way });
@@ -176,10 +175,10 @@ impl Conductor {
         let Some(job) = self.job.take() else { return };
         let was_cancelled = self.playback.is_cancelled();
         self.playback.answered();
-        let Done { mut result, mut summary, has_forgotten } = done.unwrap_or_else(|crash| Done {
+        let Done { mut result, mut summary, notes } = done.unwrap_or_else(|crash| Done {
             result: Err(crash.into()),
             summary: self.summary.clone(),
-            has_forgotten: false,
+            notes: Vec::new(),
         });
         if !matches!(job.kind, JobKind::Task(_)) {
             summary.selection = self.summary.selection.take();
@@ -188,16 +187,22 @@ impl Conductor {
         if matches!(job.kind, JobKind::Task(_)) && summary.now.pattern != self.summary.now.pattern {
             self.shared.set_findings(None, &summary);
         }
+        if let (Some(scribe), JobKind::Task(_)) = (&self.scribe, &job.kind) {
+            scribe.keep(summary.drafts.all());
+        }
         self.summary = summary;
         self.shared.show(&self.summary);
+        if let Some(tasks) = result.as_mut().ok().and_then(|answer| answer.runner.take()) {
+            self.shared.offer(&tasks.leftovers);
+            self.tasks = tasks;
+        }
         if let Some(findings) = result.as_mut().ok().and_then(|answer| answer.findings.take()) {
             self.shared.set_findings(Some(findings), &self.summary);
         }
         if result.is_err() && was_cancelled {
             result = refuse("cancelled");
         }
-        if has_forgotten {
-            let notes = vec!["to free memory, an earlier file or rule can no longer be undone to".to_owned()];
+        if !notes.is_empty() {
             self.tell_all(|| Ok(TaskOutput { notes: notes.clone(), ..TaskOutput::default() }));
         }
         match (job.kind, result) {
@@ -210,7 +215,7 @@ impl Conductor {
         }
     }
 
-    fn tell_all(&mut self, result: impl Fn() -> Result<TaskOutput, Refusal>) {
+    pub(super) fn tell_all(&mut self, result: impl Fn() -> Result<TaskOutput, Refusal>) {
         for screen in Vec::from_iter(self.screens.keys().copied()) {
             self.reply(Asker(screen, None), result());
         }

@@ -18,10 +18,11 @@ use hashlife_core::BigUint;
 use hashlife_io::{PatternFile, Reader};
 
 use super::MemoryShares;
-use super::message::{self, PageCommand, PageMessage, PageTask, Refusal, RunCommand, SelectCommand};
+use super::journal::{Journal, Scribe};
+use super::message::{self, PageCommand, PageMessage, PageTask, Refusal, RunCommand, SelectCommand, ViewCommand};
 use super::screen::{Deliver, Screen, Viewpoint};
 use super::task::{TaskOutput, TaskRunner};
-use crate::model::document::{Document, Summary};
+use crate::model::document::{Document, Drafts, Summary};
 use crate::model::playback::Playback;
 use crate::model::timeline::Snapshot;
 use job::{Done, JobInHand};
@@ -42,6 +43,8 @@ pub(super) enum SessionEvent {
     /// The job in hand has made this the present.
     Reached(Box<Snapshot>),
     Done(Box<crate::Result<Done>>),
+    /// The journal cannot be written, for this cause.
+    JournalFailed(String),
 }
 
 /// The screen that sent a command, and the number of the reply that it waits for.
@@ -61,6 +64,9 @@ pub(super) struct Conductor {
     tasks: TaskRunner,
     /// As the last job left it, but for the selection, which changes without a job.
     summary: Summary,
+    /// Whether the selection has been made anew since the last job began.
+    is_reselected: bool,
+    scribe: Option<Scribe>,
     queue: VecDeque<Waiting>,
     job: Option<JobInHand>,
     screens: BTreeMap<u64, Screen>,
@@ -74,6 +80,7 @@ impl Conductor {
         file: PatternFile,
         reader: Reader,
         shares: MemoryShares,
+        journal: Option<&Journal>,
         events: Sender<SessionEvent>,
     ) -> io::Result<Self> {
         let now = Snapshot::new(file.pattern, file.generation);
@@ -81,11 +88,17 @@ impl Conductor {
         let document = move || Document::new(now.clone(), metadata.clone(), shares.patterns);
         let (summary, replies) = (document().summary(), events.clone());
         let reply = move |done| drop(replies.send(SessionEvent::Done(Box::new(done))));
+        let complaints = events.clone();
+        let complain = move |cause| drop(complaints.send(SessionEvent::JournalFailed(cause)));
+        let tasks =
+            TaskRunner { reader, shares, leftovers: journal.map(Journal::leftovers).unwrap_or_default().into() };
         Ok(Self {
+            is_reselected: false,
+            scribe: journal.map(|journal| Scribe::start(journal, complain)).transpose()?,
             playback: Playback::start(controls::new_clock(), document, reply)?,
             events,
-            tasks: TaskRunner { reader, shares },
-            shared: SharedParts::new(&summary),
+            shared: SharedParts::new(&summary, &tasks.leftovers),
+            tasks,
             summary,
             queue: VecDeque::new(),
             job: None,
@@ -94,8 +107,8 @@ impl Conductor {
         })
     }
 
-    /// Runs until it is closed, and returns what is unsaved.
-    pub fn run(mut self, inbox: &Receiver<SessionEvent>) -> Vec<PatternFile> {
+    /// Runs until it is closed.
+    pub fn run(mut self, inbox: &Receiver<SessionEvent>) -> (Drafts, Option<Scribe>) {
         let mut is_open = true;
         // Edits that came just before the end belong in what is recovered.
         while is_open || self.job.is_some() {
@@ -114,7 +127,7 @@ impl Conductor {
                 screen.update(&self.summary.now, parts, self.tasks.shares.download);
             }
         }
-        self.summary.unsaved.iter().map(|draft| draft.now.file(&draft.metadata)).collect()
+        (self.summary.drafts, self.scribe)
     }
 
     fn patience(&self) -> Duration {
@@ -150,15 +163,22 @@ impl Conductor {
                 self.job.iter_mut().for_each(|job| job.reached = Some(generation.clone()))
             }
             SessionEvent::Reached(now) => {
+                self.summary.record.end_with(now.count());
                 self.summary.now = *now;
                 self.shared.show(&self.summary);
             }
             SessionEvent::Done(done) => self.finish(*done),
+            SessionEvent::JournalFailed(cause) => self.tell_all(|| message::refuse(&cause)),
         }
     }
 
     fn hear(&mut self, asker: Asker, command: PageCommand, payload: Vec<u8>) {
         match command {
+            PageCommand::View(ViewCommand::Ping) => {
+                self.screens.get(&asker.0).inspect(|screen| {
+                    screen.say(&PageMessage::Reply { id: None, notes: Vec::new(), error: None }, &[])
+                });
+            }
             PageCommand::View(command) => {
                 let Some(screen) = self.screens.get_mut(&asker.0) else { return };
                 let result = screen.obey(command, &self.summary.now, self.summary.selection.as_ref());
@@ -197,7 +217,7 @@ impl Conductor {
     fn start_afresh(&mut self, summary: &Summary) {
         if !Arc::ptr_eq(&summary.metadata, &self.summary.metadata) {
             (self.playback.clock, self.viewpoint, self.shared) =
-                (controls::new_clock(), Viewpoint::new(), SharedParts::new(summary));
+                (controls::new_clock(), Viewpoint::new(), SharedParts::new(summary, &self.tasks.leftovers));
             self.screens.values_mut().for_each(|screen| screen.viewpoint = Viewpoint::new());
         }
     }

@@ -1,22 +1,26 @@
 //! What all screens are told alike. The parts that are large are worked out only when they change.
 
-use std::collections::VecDeque;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
-use hashlife_core::{BigUint, Rule};
+use hashlife_core::{BigInt, BigUint, Rule, Tiling};
 use hashlife_io::{Metadata, Reader};
 use num_traits::ToPrimitive;
 
 use super::TICK;
-use super::job::{JobInHand, JobKind, NOTICEABLE};
+use super::job::{JobInHand, JobKind};
+use crate::chart::axis::{Axis, AxisScale};
 use crate::model::clock::Clock;
 use crate::model::document::Summary;
-use crate::page::MemoryShares;
-use crate::page::message::{About, Classic, Findings, JobProgress, PageMessage, PageStatus, PopulationChart, Update};
+use crate::model::timeline::NOTICEABLE;
+use crate::page::message::{
+    About, Classic, Findings, JobProgress, Keeping, Offer, PageMessage, PageStatus, PopulationChart, Update,
+};
+use crate::page::{Leftover, MemoryShares};
 
 const MOST_COMMENT_CHARS: usize = 1 << 16;
-const CHART_POINTS: usize = 300;
+/// The most steps between the ticks of the chart, across and up.
+const CHART_INTERVALS: [usize; 2] = [3, 4];
 /// The chart's own units along each axis.
 const CHART_SIZE: u32 = 1000;
 
@@ -34,8 +38,7 @@ pub(super) struct SharedParts {
     parts: Update,
     /// The rule that `parts` is about.
     rule: Option<Rule>,
-    /// The generations that were shown last, with their populations.
-    populations: VecDeque<(BigUint, BigUint)>,
+
     /// When the chart was last drawn, and whether it has changed since.
     drawn_at: Option<Instant>,
     pub is_behind: bool,
@@ -44,8 +47,9 @@ pub(super) struct SharedParts {
 }
 
 impl SharedParts {
-    pub fn new(summary: &Summary) -> Self {
+    pub fn new(summary: &Summary, leftovers: &[Leftover]) -> Self {
         let mut shared = Self::default();
+        shared.offer(leftovers);
         shared.set_findings(None, summary);
         shared.show(summary);
         shared
@@ -59,10 +63,18 @@ impl SharedParts {
         if now.generation < self.found_at {
             self.set_findings(None, summary);
         }
-        self.populations.truncate(self.populations.partition_point(|point| point.0 < now.generation));
-        self.populations.push_back((now.generation.clone(), now.population.clone()));
-        self.populations.drain(..self.populations.len().saturating_sub(CHART_POINTS));
+
         self.is_behind = true;
+    }
+
+    pub fn offer(&mut self, leftovers: &[Leftover]) {
+        let offer = |left: &Leftover| Offer {
+            key: left.key(),
+            title: left.title(),
+            written: left.written.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default().as_secs(),
+            is_downloaded: left.is_downloaded,
+        };
+        self.parts.offers = Some(Arc::new(leftovers.iter().map(offer).collect()));
     }
 
     pub fn set_findings(&mut self, findings: Option<Findings>, summary: &Summary) {
@@ -72,10 +84,13 @@ impl SharedParts {
     /// All parts but the frame. `job` is the one in hand, with the time that it has taken.
     pub fn parts(&mut self, summary: &Summary, clock: &Clock, job: Option<(&JobInHand, Duration)>) -> &Update {
         if self.is_behind && self.drawn_at.is_none_or(|then| then.elapsed() >= TICK) {
-            self.parts.chart = chart(self.populations.make_contiguous()).map(Arc::new);
+            self.parts.chart = Some(chart(summary).into());
             (self.drawn_at, self.is_behind) = (Some(Instant::now()), false);
         }
         let now = &summary.now;
+        let downloads = summary.drafts.of(&summary.metadata).map(|draft| draft.is_downloaded());
+        let keeping =
+            downloads.min().map(|is_downloaded| if is_downloaded { Keeping::Downloaded } else { Keeping::Edited });
         self.parts.status = Some(Arc::new(PageStatus {
             generation: now.generation.to_string(),
             population: now.population.to_string(),
@@ -85,7 +100,7 @@ impl SharedParts {
             at_start: now.generation == summary.start,
             can_undo: summary.can_undo,
             can_redo: summary.can_redo,
-            is_edited: summary.is_edited,
+            keeping,
             is_playing: clock.is_playing,
             step: clock.step.to_string(),
             rate: clock.rate() as u32,
@@ -107,21 +122,45 @@ fn about(metadata: &Metadata, rule: &Rule) -> About {
         rule: rule.to_string(),
         colors: (0..rule.states()).map(|state| rule.color(state as u8)).collect(),
         states: (0..rule.states()).map(|state| rule.state_name(state as u8).map(Into::into)).collect(),
+        tiling: match rule.tiling() {
+            Tiling::Hexagonal => "hexagons",
+            Tiling::Triangular => "triangles",
+            _ => "squares",
+        },
         grid: [rule.grid().columns(), rule.grid().rows()].map(|side| side.map(|side| [side.start, side.end])),
     }
 }
 
-fn chart(samples: &[(BigUint, BigUint)]) -> Option<PopulationChart> {
-    let populations = || samples.iter().map(|sample| &sample.1);
-    let (first, last) = (&samples.first()?.0, &samples.last()?.0);
-    let (low, high) = (populations().min()?, populations().max()?);
-    let along = |value: &BigUint, low: &BigUint, high: &BigUint| match high > low {
-        true => ((value - low) * CHART_SIZE / (high - low)).to_u32().unwrap_or(CHART_SIZE),
-        false => CHART_SIZE / 2,
+fn chart(summary: &Summary) -> PopulationChart {
+    let present = summary.now.count();
+    let counts = summary.record.counts().filter(|count| count.0 < present.0).chain([&present]);
+    let counts = Vec::from_iter(counts.map(|(generation, cells)| [generation, cells].map(|n| BigInt::from(n.clone()))));
+    let axes = [0, 1].map(|axis| {
+        let scale = AxisScale { logarithmic: false, decimals: 0 };
+        Axis::new(
+            ["generation", "population"][axis],
+            counts.iter().map(|count| &count[axis]),
+            scale,
+            CHART_INTERVALS[axis],
+        )
+    });
+    let place = |count: &[BigInt; 2]| {
+        [0, 1].map(|axis| (axes[axis].position(&count[axis]) * f64::from(CHART_SIZE)).round() as u32)
     };
-    let points = samples.iter().map(|sample| [along(&sample.0, first, last), along(&sample.1, low, high)]).collect();
-    let [first, last, low, high] = [first, last, low, high].map(ToString::to_string);
-    Some(PopulationChart { first, last, low, high, points })
+    let places = Vec::from_iter(counts.iter().map(place));
+    // Of the points in one column, the line needs the two ends and the two extremes.
+    let points = places.chunk_by(|a, b| a[0] == b[0]).flat_map(|column| {
+        [column.first(), column.iter().min(), column.iter().max(), column.last()]
+            .map(|point| *point.expect("a chunk is not empty"))
+    });
+    let mut points = Vec::from_iter(points);
+    points.dedup();
+    let peak = counts.iter().rev().max_by_key(|count| &count[1]).expect("there is the present");
+    PopulationChart {
+        peak: peak.each_ref().map(ToString::to_string),
+        axes: axes.map(|axis| (axis.title, axis.ticks)),
+        points,
+    }
 }
 
 fn progress((job, busy): (&JobInHand, Duration)) -> JobProgress {

@@ -25,6 +25,8 @@ pub enum PageCommand {
 pub enum ViewCommand {
     /// An update has been drawn, so there is room for another.
     Seen,
+    /// Asks for any answer, to learn that the session is alive.
+    Ping,
     /// In the screen's own pixels, of which `density` make one of CSS's.
     Resize {
         width: u16,
@@ -37,6 +39,9 @@ pub enum ViewCommand {
         y: Decimal,
         zoom: i32,
         turn: u64,
+        /// Whether it is a zoom alone, after which the view still follows the pattern.
+        #[serde(default)]
+        follows: bool,
     },
     Visit {
         x: String,
@@ -113,9 +118,16 @@ pub enum PageTask {
     Builtin(String),
     /// The name is what messages call the file that comes with it.
     Open(String),
+    /// Makes the rule file that comes with it known. With `true`, the pattern takes that rule too if it can.
+    RuleFile(String, bool),
+    /// Opens, or removes, what an earlier session has left under this key.
+    Restore(u32),
+    Discard(u32),
     /// In the format of this extension.
     Save(String),
     Copy,
+    /// Copies and clears, as a gesture that can be retracted.
+    Cut(u64),
     Identify,
 }
 

@@ -48,7 +48,29 @@ pub struct Update {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub findings: Option<Option<Arc<Findings>>>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    pub offers: Option<Arc<Vec<Offer>>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub frame: Option<FrameHead>,
+}
+
+/// Edits that an earlier session has left in the journal.
+#[derive(PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export_to = FILE))]
+#[serde(rename_all = "camelCase")]
+pub struct Offer {
+    pub key: u32,
+    pub title: String,
+    /// In seconds since 1970.
+    pub written: u64,
+    pub is_downloaded: bool,
+}
+
+/// What has become of a pattern's edits.
+#[derive(PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export_to = FILE))]
+pub enum Keeping {
+    Edited,
+    Downloaded,
 }
 
 /// What changes with the file or the rule.
@@ -61,8 +83,10 @@ pub struct About {
     pub rule: String,
     /// By state. None leaves the choice to the page.
     pub colors: Vec<Option<[u8; 3]>>,
-    /// Their names, where a rule file gives them.
+    /// Their names, where they have any.
     pub states: Vec<Option<String>>,
+    #[cfg_attr(test, ts(type = r#""squares" | "hexagons" | "triangles""#))]
+    pub tiling: &'static str,
     /// For each axis that ends: its first coordinate, and the one after its last.
     pub grid: [Option<[i64; 2]>; 2],
 }
@@ -79,7 +103,7 @@ pub struct PageStatus {
     pub at_start: bool,
     pub can_undo: bool,
     pub can_redo: bool,
-    pub is_edited: bool,
+    pub keeping: Option<Keeping>,
     pub is_playing: bool,
     pub step: String,
     pub rate: u32,
@@ -99,11 +123,11 @@ pub struct JobProgress {
 #[derive(PartialEq, Eq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(export_to = FILE))]
 pub struct PopulationChart {
-    pub first: String,
-    pub last: String,
-    pub low: String,
-    pub high: String,
-    /// From 0 to 1000 between those ends.
+    /// The title and the ticks of each, which are at equal distances from one end to the other.
+    pub axes: [(String, Vec<String>); 2],
+    /// The generation and the population of the highest sample.
+    pub peak: [String; 2],
+    /// From 0 to 1000 along each axis.
     pub points: Vec<[u32; 2]>,
 }
 
@@ -115,9 +139,8 @@ pub struct Findings {
     pub headline: String,
     pub facts: Vec<(String, String)>,
     pub census: Vec<(String, String)>,
-    pub labels: Vec<ObjectLabel>,
-    /// The generation in which the labels hold.
-    pub labelled_at: Option<String>,
+    /// Each generation that is labelled, with its labels. The first is the one that was analysed.
+    pub labels: Vec<(String, Vec<ObjectLabel>)>,
 }
 
 /// One without a name is unresolved.

@@ -51,9 +51,11 @@ impl Server {
         format!("http://127.0.0.1:{}/{}/", self.port, self.guard.token())
     }
 
-    /// A URL that leads to the page once, within a minute. It is for a browser's command line, which others can read.
-    pub fn ticket(&self) -> Result<String> {
-        Ok(format!("http://127.0.0.1:{}/{}/", self.port, self.guard.ticket()?))
+    /// Also admits requests that name this host, as those through a proxy do. They still need the token.
+    #[must_use]
+    pub fn allow_host(mut self, name: impl Into<String>) -> Self {
+        self.guard.names.push(name.into());
+        self
     }
 
     /// Serves until `budget` is cancelled or out of time, and then closes every connection.
@@ -92,11 +94,9 @@ impl Server {
             return respond(stream, head(StatusCode::BAD_REQUEST), "This server takes only short GET requests.\n");
         };
         match self.guard.judge(&request) {
-            Admission::Refuse => {
-                respond(stream, head(StatusCode::FORBIDDEN), "Open the whole URL that `hashlife view` printed.\n")
-            }
+            Admission::Refuse(cause) => respond(stream, head(StatusCode::FORBIDDEN), &cause),
             Admission::SendToPage => {
-                let location = format!("/{}/", self.guard.token());
+                let location = format!("{}/", self.guard.token());
                 respond(stream, head(StatusCode::SEE_OTHER).header(header::LOCATION, location), "")
             }
             Admission::Admit("socket") => match create_response(&request) {
