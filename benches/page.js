@@ -94,7 +94,7 @@ try {
     await Promise.all([server?.stop(), tab?.close()]);
     tab = await browser.newPage({ viewport: { width: 1920, height: 1080 } });
     const start = performance.now();
-    server = await serve(pattern);
+    server = await serve([pattern]);
     await tab.goto(server.url);
     await tab.evaluate(instrument);
     firsts.push(performance.now() - start);

@@ -5,6 +5,12 @@ import pytest
 import hashlife
 
 
+@pytest.fixture(autouse=True)
+def journal(tmp_path_factory, monkeypatch):
+    """Keeps the viewers' edits out of the user's own journal."""
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path_factory.getbasetemp() / "state"))
+
+
 @pytest.fixture
 def glider():
     return hashlife.Pattern("bo$2bo$3o!")
