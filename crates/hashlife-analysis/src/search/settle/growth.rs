@@ -95,7 +95,7 @@ impl GrowthNamer {
                             && !census_codes(&analysis).iter().any(|code| code == "zz_QUADRATIC"),
                     )
                 };
-                code = (steady_gain(&populations).is_none() && !is_linear()?).then(|| class(exponent));
+                code = (steady_gain(&populations).is_none() && (replicates(&populations) || !is_linear()?)).then(|| class(exponent));
                 break;
             }
         }
@@ -106,6 +106,18 @@ impl GrowthNamer {
         self.codes.insert(cluster, code);
         Ok(code)
     }
+}
+
+/// Whether a population reaches ever higher peaks, and yet falls to half of one late on. No puffer's does, and the
+/// analysis would take long to give up on it.
+fn replicates(populations: &[u64]) -> bool {
+    let (early, late) = populations.split_at(populations.len() / 4);
+    let peaks = late.iter().scan(0, |peak, &population| {
+        *peak = population.max(*peak);
+        Some(*peak)
+    });
+    let has_fallen = peaks.zip(late).skip(late.len() / 3).any(|(peak, population)| 2 * population < peak);
+    has_fallen && late.iter().max().map(|peak| 2 * peak) > early.iter().max().map(|peak| 3 * peak)
 }
 
 fn class(exponent: f64) -> &'static str {
