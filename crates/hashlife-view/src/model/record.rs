@@ -14,7 +14,7 @@ const STRETCH_BITS: u64 = 7;
 const EVERY_GENERATION: Duration = Duration::from_millis(40);
 /// After that it has about two to this power samples at equal distances. Before the first, it has one in each doubling,
 /// unless those are too many.
-const JUMP_BITS: u64 = 6;
+const JUMP_BITS: u64 = 5;
 const MOST_DOUBLINGS: u64 = 24;
 
 /// A generation and its population.

@@ -181,6 +181,9 @@ impl Timeline {
         } else {
             runner = runner.expect(length.clone());
             record::strides(length).try_for_each(|stride| {
+                // Once whole periods are being skipped, each further sample could cost as much as the jump.
+                let left = goal - generation(&runner.position());
+                let stride = if runner.cycle().is_some() { left } else { stride.min(left) };
                 let population = runner.measure(stride)?.population.clone();
                 timeline.borrow_mut().record.end_with((generation(&runner.position()), population));
                 if seen.get().elapsed() >= WAYPOINTS {

@@ -95,7 +95,8 @@ impl GrowthNamer {
                             && !census_codes(&analysis).iter().any(|code| code == "zz_QUADRATIC"),
                     )
                 };
-                code = (steady_gain(&populations).is_none() && (replicates(&populations) || !is_linear()?)).then(|| class(exponent));
+                code = (steady_gain(&populations).is_none() && (replicates(&populations) || !is_linear()?))
+                    .then(|| class(exponent));
                 break;
             }
         }

@@ -22,6 +22,8 @@ const SHARE: f64 = 0.1;
 const FIRST_LOOKS: [Duration; 2] = [Duration::from_millis(1), Duration::from_millis(30)];
 /// About the least that a guess takes.
 const FIRST_GUESS: Duration = Duration::from_millis(10);
+/// About what a guess from streams takes for a cell. Most of that cannot be cut short.
+const CELL_TIME: Duration = Duration::from_nanos(100);
 /// After this long, a guess is tested only if that takes at most one part in `NEAR` of the generations so far. A wrong
 /// one would otherwise use up the time for all the looks of several periods.
 const LONG_RUN: Duration = Duration::from_secs(10);
@@ -127,6 +129,7 @@ impl Lookout {
             Some(period) if !self.refuted.contains(&period.into()) => {
                 Ok(Some(Guess { earlier: now, lead: -i64::from(period) }))
             }
+            _ if now.pattern.population() * CELL_TIME.as_nanos() > (2 * allowance).as_nanos().into() => Ok(None),
             _ => Result::<_>::Ok(streams::lead(earlier, now)?.map(|lead| Guess { earlier, lead })),
         });
         self.last_guess = started.elapsed();
