@@ -67,7 +67,7 @@ export function connect(handle) {
   setInterval(() => {
     if (document.hidden) return;
     silences++;
-    if (silences === 2) tell("view", "ping");
+    if (silences % 8 === 2) tell("view", "ping");
     if (silences === 3) choose({ isOffline: true });
   }, PATIENCE);
 }
