@@ -25,9 +25,8 @@ const labels = (tab) =>
 scenario("the chart has the whole of a jump, also after going back", ["acorn"], async (view, tab) => {
   const points = async () => (await tab.getAttribute("#chart-line", "points")).split(" ").length;
   await view.enter("generation", "5000");
-  // A slow machine counts fewer of the generations.
-  await view.shows("chart-peak", /^4,[3-5]\d\d$/);
-  await view.shows("chart-high", /^(1,0[0-5]\d|9\d\d)$/);
+  await view.shows("chart-peak", "4,408");
+  await view.shows("chart-high", "1,057");
   await view.shows("chart-x", "02,0004,0006,000");
   await view.enter("generation", "1000");
   await view.shows("chart-x", "05001,000");

@@ -156,7 +156,7 @@ export const GROUPS = {
   Selection: {
     all: { label: "Select all", keys: ["Ctrl+A", "A"], run: () => tell("select", "all") },
     nothing: { label: "Deselect", icon: "close", keys: ["K", "Ctrl+K"], run: () => tell("select", "nothing") },
-    cut: { label: "Cut", icon: "cut", keys: ["Ctrl+X"], run: () => hasSelection() && files.cut(), can: hasSelection },
+    cut: { label: "Cut", icon: "cut", keys: ["Ctrl+X"], run: files.cut, can: hasSelection },
     copy: { label: "Copy as RLE", icon: "copy", keys: ["Ctrl+C"], run: files.copy },
     paste: { label: "Paste", icon: "paste", keys: ["Ctrl+V", "V"], run: files.paste },
     nudge: { label: "Move", keys: ["Ctrl+Arrows"], run: nudge },

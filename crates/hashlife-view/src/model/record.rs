@@ -10,8 +10,11 @@ use hashlife_core::BigUint;
 
 /// Each doubling of time has two to this power stretches.
 const STRETCH_BITS: u64 = 7;
-/// A jump counts every generation for this long, and up to twice that.
+/// A jump counts every generation for this long, and up to twice that. While the pattern has few cells, it counts its
+/// first generations however long that takes.
 const EVERY_GENERATION: Duration = Duration::from_millis(40);
+const FEW_CELLS: u32 = 1 << 12;
+const FIRST_GENERATIONS: u32 = 1 << 13;
 /// After that it has about two to this power samples at equal distances. Before the first, it has one in each doubling,
 /// unless those are too many.
 const JUMP_BITS: u64 = 5;
@@ -59,11 +62,13 @@ impl Record {
 }
 
 /// The distances between the samples of a jump. They are powers of two but for the last, so they cost Hashlife little.
-pub(super) fn strides(length: BigUint) -> impl Iterator<Item = BigUint> {
+/// `population` is that of the latest sample.
+pub(super) fn strides(length: BigUint, population: impl Fn() -> BigUint) -> impl Iterator<Item = BigUint> {
     let (began, widest) = (Instant::now(), length.bits().saturating_sub(JUMP_BITS + 1));
     let (mut done, mut is_dense) = (BigUint::ZERO, true);
     std::iter::from_fn(move || {
-        is_dense &= done.count_ones() != 1 || began.elapsed() < EVERY_GENERATION;
+        let is_small = || done < FIRST_GENERATIONS.into() && population() < FEW_CELLS.into();
+        is_dense &= done.count_ones() != 1 || began.elapsed() < EVERY_GENERATION || is_small();
         let stride = match done.trailing_zeros() {
             _ if done == length => return None,
             Some(zeros) if !is_dense && zeros + MOST_DOUBLINGS < widest => (BigUint::from(1u8) << widest) - &done,
@@ -89,7 +94,7 @@ mod tests {
             (BigUint::from(1u8) << 30u8) - 11u8,
             BigUint::from(10u8).pow(300) + 4u8,
         ] {
-            let slowly = strides(length.clone())
+            let slowly = strides(length.clone(), || FEW_CELLS.into())
                 .enumerate()
                 .inspect(|(at, _)| std::thread::sleep(EVERY_GENERATION * u32::from(*at == 5)));
             let strides = Vec::from_iter(slowly.map(|(_, stride)| stride));

@@ -180,11 +180,13 @@ impl Timeline {
             runner.step(length).map(drop)
         } else {
             runner = runner.expect(length.clone());
-            record::strides(length).try_for_each(|stride| {
+            let latest = RefCell::new(BigUint::ZERO);
+            record::strides(length, || latest.borrow().clone()).try_for_each(|stride| {
                 // Once whole periods are being skipped, each further sample could cost as much as the jump.
                 let left = goal - generation(&runner.position());
                 let stride = if runner.cycle().is_some() { left } else { stride.min(left) };
                 let population = runner.measure(stride)?.population.clone();
+                latest.replace(population.clone());
                 timeline.borrow_mut().record.end_with((generation(&runner.position()), population));
                 if seen.get().elapsed() >= WAYPOINTS {
                     let _ = show(&runner.step(0)?.clone(), runner.generations());
