@@ -149,7 +149,6 @@ export const GROUPS = {
       can: () => session.status?.canRedo,
     },
     open: { label: "Open a pattern", icon: "open", keys: ["Ctrl+O"], run: dialogs.showOpen },
-
     later: { label: "Later", icon: "close", run: () => choose({ hasSeenOffers: true }) },
     save: { label: "Save", icon: "save", keys: ["Ctrl+S"], run: dialogs.showSave },
   },

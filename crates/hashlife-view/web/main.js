@@ -21,7 +21,6 @@ let unseen = 0;
 function receive(message, picture) {
   if ("hello" in message) {
     session.hello = message.hello;
-
     eye.forgetTurns();
     stage.measure();
   }

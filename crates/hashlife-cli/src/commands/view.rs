@@ -73,7 +73,7 @@ pub fn execute(Args { pattern, port, allow_host, no_open, mut input }: Args) -> 
         }
     }
     match &journal {
-        Some(journal) if journal.leftovers().iter().any(|left| !left.is_downloaded) => stdio::note(format_args!(
+        Some(journal) if session.offers_edits() => stdio::note(format_args!(
             "the page offers unsaved edits from before; they are in {}",
             journal.folder().display()
         )),

@@ -78,7 +78,8 @@ impl Symmetry {
         Self::ALL.into_iter().find(|both| both.apply((1, 2)) == image).expect("the symmetries form a group")
     }
 
-    pub(crate) fn swaps_axes(self) -> bool {
+    /// Whether it turns rows into columns.
+    pub fn swaps_axes(self) -> bool {
         self.apply((1, 0)).0 == 0
     }
 

@@ -45,6 +45,16 @@ impl Runner<'_> {
 }
 
 impl Paused {
+    /// As [`Runner::pattern`].
+    pub fn pattern(&self) -> &Pattern {
+        &self.pattern
+    }
+
+    /// As [`Runner::generations`].
+    pub fn generations(&self) -> &BigUint {
+        &self.generations
+    }
+
     /// The run as it was, with no limit.
     pub fn resume<'a>(self) -> Runner<'a> {
         let Self { pattern, generations, engine, stepper, progress, lookout, cycle, gauge, series, measured } = self;

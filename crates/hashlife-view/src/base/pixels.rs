@@ -14,6 +14,8 @@ const PRECISION: u64 = 3;
 const NEAR: u64 = 48;
 /// In a larger square all live states count as 1, because finding one takes a step for each level.
 const FARTHEST_COLORS: u32 = 32;
+/// The state of a cell that was once alive, in a rule that marks those.
+const TRAIL: u8 = 2;
 
 /// A rectangle cut into square pixels, numbered row by row. Its last row and column may be cut short.
 pub(crate) struct PixelGrid {
@@ -113,7 +115,7 @@ impl PixelGrid {
     /// For each pixel, the state of one of its occupied cells, or 0 if it has none. What is alive wins over a trail.
     pub fn states(&self, pattern: &Pattern) -> Vec<u8> {
         let rule = pattern.universe().rule();
-        let (two_states, has_trails) = (rule.states() == 2, rule.states() > 3 && rule.is_live(3) && !rule.is_live(2));
+        let (two_states, has_trails) = (rule.states() == 2, rule.is_marker(TRAIL));
         let (mut states, mut known) = (vec![0; self.columns() * self.rows()], FxHashMap::default());
         self.walk_with(pattern, two_states, &mut |pixel, square| match square.level() {
             level if two_states || level > FARTHEST_COLORS => states[pixel] = 1,

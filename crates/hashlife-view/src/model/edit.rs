@@ -87,12 +87,13 @@ impl Edit {
         let (pattern, universe) = (&now.pattern, now.pattern.universe());
         let (grid, tiling) = (universe.rule().grid(), universe.rule().tiling());
         // A triangle that went to a place of the other parity would point the other way, and behave in another way.
-        let fitting = |rect: Rect, [dx, dy]: [BigInt; 2]| match tiling == Tiling::Triangular && (dx + dy).bit(0) {
-            true => {
-                let step = if is_on(grid, &[&corners(&rect)[1][0] + 1, rect.y().clone()]) { 1 } else { -1 };
-                Rect::new(rect.x() + step, rect.y().clone(), rect.width().clone(), rect.height().clone())
+        // `[x, y]` is the corner of the cells once `symmetry` has turned them, before they are moved to `rect`.
+        let fitting = |rect: Rect, symmetry: Symmetry, [x, y]: [&BigInt; 2]| {
+            if tiling.allows(symmetry, &(rect.x() - x), &(rect.y() - y)) {
+                return rect;
             }
-            false => rect,
+            let step = if is_on(grid, &[&corners(&rect)[1][0] + 1, rect.y().clone()]) { 1 } else { -1 };
+            Rect::new(rect.x() + step, rect.y().clone(), rect.width().clone(), rect.height().clone())
         };
         let selected = || selection.ok_or_else(|| Error::Argument("select some cells first".into()));
         let in_place = |pattern| Ok((pattern, selection.map(|selection| Selection::new(selection.rect.clone()))));
@@ -113,7 +114,7 @@ impl Edit {
                 }
                 let bounds = cells.bounds().ok_or_else(|| Error::Argument("there are no cells to paste".into()))?;
                 let rect = centred(&middle, [bounds.width(), bounds.height()], grid);
-                let rect = fitting(rect.clone(), [rect.x() - bounds.x(), rect.y() - bounds.y()]);
+                let rect = fitting(rect, Symmetry::Identity, [bounds.x(), bounds.y()]);
                 let cells = cells.translate(rect.x() - bounds.x(), rect.y() - bounds.y())?;
                 float(pattern.clone(), convert(&cells, universe)?.at_generation(&now.generation), rect)
             }
@@ -127,7 +128,7 @@ impl Edit {
             Self::Move([dx, dy]) => {
                 let (old, (below, floating)) = (&selected()?.rect, selected()?.lift(pattern)?);
                 let rect = within(grid, [old.x() + dx, old.y() + dy], [old.width(), old.height()]);
-                let rect = fitting(rect.clone(), [rect.x() - old.x(), rect.y() - old.y()]);
+                let rect = fitting(rect, Symmetry::Identity, [old.x(), old.y()]);
                 float(below, floating.translate(rect.x() - old.x(), rect.y() - old.y())?, rect)
             }
             Self::Turn(symmetry) if tiling == Tiling::Hexagonal => {
@@ -141,7 +142,7 @@ impl Edit {
                     rect,
                 )
             }
-            Self::Turn(symmetry) if tiling == Tiling::Triangular && symmetry.apply((1, 0)).0 == 0 => {
+            Self::Turn(symmetry) if tiling == Tiling::Triangular && symmetry.swaps_axes() => {
                 Err(Error::Argument("triangles cannot be given a quarter turn; flip them instead".into()))
             }
             Self::Turn(symmetry) => {
@@ -156,8 +157,7 @@ impl Edit {
                 let corner = [first(old.x(), old.width(), &size[0]), first(old.y(), old.height(), &size[1])];
                 let rect = within(grid, corner, size.each_ref());
                 let (left, top) = (a.0.min(b.0), a.1.min(b.1));
-                let is_upside_down = u8::from(symmetry.apply((0, 1)).1 < 0);
-                let rect = fitting(rect.clone(), [rect.x() - &left + is_upside_down, rect.y() - &top]);
+                let rect = fitting(rect, symmetry, [&left, &top]);
                 let turned = floating.transform(symmetry)?.translate(rect.x() - left, rect.y() - top)?;
                 float(below, turned.to_universe(universe)?, rect)
             }

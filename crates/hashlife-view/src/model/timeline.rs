@@ -111,8 +111,7 @@ impl From<Bookmark> for Timeline {
 
 pub(crate) struct Timeline {
     /// The last step's runner. Carrying on with it keeps its engine warm.
-    /// It comes with its pattern, and the generations that it has taken.
-    runner: Option<(Paused, (Pattern, BigUint))>,
+    runner: Option<Paused>,
     pub start: Snapshot,
     /// The pattern after the edits of each generation that had any, in order.
     edits: Vec<Snapshot>,
@@ -160,9 +159,8 @@ impl Timeline {
     /// Goes on to `goal`. For a watcher, a jump is sampled on the way.
     fn run<W: Watcher>(&mut self, goal: &BigUint, is_step: bool, budget: &Budget, watcher: &W) -> Result<()> {
         let (Snapshot { pattern, generation: from, .. }, began) = (self.now().clone(), Instant::now());
-        let warm = self.runner.take().filter(|(_, then)| is_step && then.0 == pattern);
-        let (runner, before) =
-            warm.map_or_else(|| (Runner::new(&pattern).pause(), BigUint::ZERO), |(runner, then)| (runner, then.1));
+        let warm = self.runner.take().filter(|runner| is_step && *runner.pattern() == pattern);
+        let before = warm.as_ref().map_or(BigUint::ZERO, |runner| runner.generations().clone());
         let length = goal - &from;
         let generation = |done: &BigUint| &from + done - &before;
         let (timeline, seen) = (RefCell::new(self), Cell::new(began));
@@ -172,7 +170,8 @@ impl Timeline {
             seen.set(Instant::now());
             ControlFlow::Continue(())
         };
-        let mut runner = runner.resume().budget(&budget.starting_at(&from - (&from).min(&before)));
+        let runner = warm.map_or_else(|| Runner::new(&pattern), Paused::resume);
+        let mut runner = runner.budget(&budget.starting_at(&from - (&from).min(&before)));
         if W::IS_ANYBODY {
             runner = runner.every(WAYPOINTS, show);
         }
@@ -195,8 +194,8 @@ impl Timeline {
             })
         };
         outcome = outcome.and(runner.step(0).map(drop));
-        let (pattern, done) = (runner.pattern().clone(), runner.generations().clone());
-        let (reached, runner) = (generation(&done), (runner.pause(), (pattern.clone(), done)));
+        let (pattern, reached) = (runner.pattern().clone(), generation(runner.generations()));
+        let runner = runner.pause();
 
         let (timeline, was_reported) = (timeline.into_inner(), W::IS_ANYBODY && began.elapsed() > NOTICEABLE);
         let keeps_a_part = watcher.takes_the_rest() && (!is_step || was_reported);

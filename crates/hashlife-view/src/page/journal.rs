@@ -36,8 +36,7 @@ pub struct Journal {
 
 /// A draft of a session that has ended.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Leftover {
+pub(super) struct Leftover {
     /// Its macrocell file.
     pub path: PathBuf,
     /// Whether a page fetched it as a file, so that the user probably has it.
@@ -82,7 +81,7 @@ impl Journal {
     }
 
     /// What sessions that have ended have left, from the latest. It removes old drafts that were downloaded.
-    pub fn leftovers(&self) -> Vec<Leftover> {
+    pub(super) fn leftovers(&self) -> Vec<Leftover> {
         let mut leftovers = Vec::new();
         for folder in entries(&self.folder).filter(|folder| matches!(FileLock::take(folder.join(LOCK)), Ok(Some(_)))) {
             leftovers.extend(drafts_in(&folder).filter_map(|path| {

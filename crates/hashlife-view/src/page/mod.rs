@@ -26,8 +26,8 @@ use crate::model::document::{Drafts, Summary, universe_share};
 use crate::{Error, Result};
 pub use assets::ASSETS;
 use conductor::{Conductor, SessionEvent};
-use journal::Scribe;
-pub use journal::{Journal, Leftover};
+pub use journal::Journal;
+use journal::{Leftover, Scribe};
 #[cfg(feature = "server")]
 pub use server::Server;
 
@@ -86,6 +86,7 @@ pub struct Session {
     events: Sender<SessionEvent>,
     thread: Option<JoinHandle<(Drafts, Option<Scribe>)>>,
     links: AtomicU64,
+    offers_edits: bool,
     #[cfg_attr(not(feature = "server"), allow(dead_code))]
     shares: MemoryShares,
 }
@@ -96,9 +97,16 @@ impl Session {
     /// Edits are kept in the `journal` as they are made, and pages are offered what earlier sessions have left in it.
     pub fn start(file: PatternFile, reader: Reader, shares: MemoryShares, journal: Option<&Journal>) -> Result<Self> {
         let (events, inbox) = mpsc::channel();
-        let conductor = Conductor::new(file, reader, shares, journal, events.clone())?;
+        let leftovers = journal.map(Journal::leftovers).unwrap_or_default();
+        let offers_edits = leftovers.iter().any(|left| !left.is_downloaded);
+        let conductor = Conductor::new(file, reader, shares, journal, leftovers, events.clone())?;
         let thread = thread::Builder::new().name("conductor".into()).spawn(move || conductor.run(&inbox))?;
-        Ok(Self { events, thread: Some(thread), links: AtomicU64::new(0), shares })
+        Ok(Self { events, thread: Some(thread), links: AtomicU64::new(0), offers_edits, shares })
+    }
+
+    /// Whether it found edits in the journal, from earlier sessions, that were never downloaded.
+    pub fn offers_edits(&self) -> bool {
+        self.offers_edits
     }
 
     /// Adds a page. `deliver` gets each message for it, and must not wait.

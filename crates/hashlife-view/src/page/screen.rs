@@ -26,7 +26,6 @@ pub(super) struct Viewpoint {
     follows: bool,
     /// While it follows: the zoom that the user has chosen, and whether the pattern is too large for that.
     chosen: Option<(i32, bool)>,
-
     /// Whether it is to fit the pattern as soon as the size of the screen is known.
     is_new: bool,
 }

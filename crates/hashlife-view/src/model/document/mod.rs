@@ -24,7 +24,6 @@ const MOST_UNDOS: usize = 1000;
 pub(crate) enum Gesture {
     Run,
     Back,
-
     Drag(u64),
 }
 

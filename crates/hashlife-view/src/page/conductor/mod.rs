@@ -18,7 +18,7 @@ use hashlife_core::BigUint;
 use hashlife_io::{PatternFile, Reader};
 
 use super::MemoryShares;
-use super::journal::{Journal, Scribe};
+use super::journal::{Journal, Leftover, Scribe};
 use super::message::{self, PageCommand, PageMessage, PageTask, Refusal, RunCommand, SelectCommand, ViewCommand};
 use super::screen::{Deliver, Screen, Viewpoint};
 use super::task::{TaskOutput, TaskRunner};
@@ -81,6 +81,7 @@ impl Conductor {
         reader: Reader,
         shares: MemoryShares,
         journal: Option<&Journal>,
+        leftovers: Vec<Leftover>,
         events: Sender<SessionEvent>,
     ) -> io::Result<Self> {
         let now = Snapshot::new(file.pattern, file.generation);
@@ -90,8 +91,7 @@ impl Conductor {
         let reply = move |done| drop(replies.send(SessionEvent::Done(Box::new(done))));
         let complaints = events.clone();
         let complain = move |cause| drop(complaints.send(SessionEvent::JournalFailed(cause)));
-        let tasks =
-            TaskRunner { reader, shares, leftovers: journal.map(Journal::leftovers).unwrap_or_default().into() };
+        let tasks = TaskRunner { reader, shares, leftovers: leftovers.into() };
         Ok(Self {
             is_reselected: false,
             scribe: journal.map(|journal| Scribe::start(journal, complain)).transpose()?,

@@ -38,7 +38,6 @@ pub(super) struct SharedParts {
     parts: Update,
     /// The rule that `parts` is about.
     rule: Option<Rule>,
-
     /// When the chart was last drawn, and whether it has changed since.
     drawn_at: Option<Instant>,
     pub is_behind: bool,
@@ -132,9 +131,9 @@ fn about(metadata: &Metadata, rule: &Rule) -> About {
 }
 
 fn chart(summary: &Summary) -> PopulationChart {
-    let present = summary.now.count();
-    let counts = summary.record.counts().filter(|count| count.0 < present.0).chain([&present]);
-    let counts = Vec::from_iter(counts.map(|(generation, cells)| [generation, cells].map(|n| BigInt::from(n.clone()))));
+    let counts = Vec::from_iter(
+        summary.record.counts().map(|(generation, cells)| [generation, cells].map(|n| BigInt::from(n.clone()))),
+    );
     let axes = [0, 1].map(|axis| {
         let scale = AxisScale { logarithmic: false, decimals: 0 };
         Axis::new(
@@ -155,7 +154,7 @@ fn chart(summary: &Summary) -> PopulationChart {
     });
     let mut points = Vec::from_iter(points);
     points.dedup();
-    let peak = counts.iter().rev().max_by_key(|count| &count[1]).expect("there is the present");
+    let peak = counts.iter().rev().max_by_key(|count| &count[1]).expect("a record ends with the present");
     PopulationChart {
         peak: peak.each_ref().map(ToString::to_string),
         axes: axes.map(|axis| (axis.title, axis.ticks)),
