@@ -149,6 +149,8 @@ impl<const SHARED: bool> ProbeJob for LeafLookUp<'_, SHARED> {
     fn run<P: Probe>(self) {
         // With the length known, the usual leaf is hashed, copied and compared without loops.
         match self.store.layout().words() {
+            8 => self.run_with(P::ENCODING, 8),
+            16 => self.run_with(P::ENCODING, 16),
             32 => self.run_with(P::ENCODING, 32),
             words => self.run_with(P::ENCODING, words),
         }
