@@ -81,6 +81,12 @@ pub(crate) trait Kernel: Send + Sync {
         false
     }
 
+    /// Steps boards by way of a byte for each cell, if that is how it works, and says whether it is. All but `margins`
+    /// columns at each side and rows at each end come out right.
+    fn evolve_bytes(&self, _boards: &mut [Board], _margins: [usize; 2], _generations: usize) -> bool {
+        false
+    }
+
     /// Whether it has [`Self::evolve`]. Its leaves are then the large ones.
     fn has_boards(&self) -> bool {
         false

@@ -27,7 +27,7 @@ use std::sync::Arc;
 
 pub use error::RuleError;
 pub(crate) use family::{Extension, Family};
-pub(crate) use file::{Function, RuleFile};
+pub(crate) use file::{Diagram, Function, RuleFile};
 pub use grid::Grid;
 pub use orientation::{Orientation, Symmetry};
 pub(crate) use ranged::{Counts, Ranged};

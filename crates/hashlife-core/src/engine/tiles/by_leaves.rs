@@ -8,6 +8,9 @@ pub(crate) fn evolve(kernel: &dyn Kernel, boards: &mut [Board], margins: [usize;
     if kernel.has_boards() {
         return kernel.evolve(boards, margins[1], generations, odd, None);
     }
+    if kernel.evolve_bytes(boards, margins, generations) {
+        return;
+    }
     boards.chunks_mut(kernel.layout().planes()).for_each(|board| by_leaves(kernel, board, margins, generations, odd));
 }
 

@@ -1,12 +1,12 @@
-//! The table kernel's inner loop: the next state of each cell in a set.
+//! The next states of a few cells, one at a time.
 
-use super::square::{Mask, StateGrid};
+use super::strips::{Strip, Vicinity, ones};
 use crate::rule::Function;
 
 /// A diagram's entries in 16 bits, padded so that any of them plus any state is an index that needs no check.
 type Entries = [u16; (1 << 16) + 256];
 
-pub(super) enum Lookup {
+pub(super) enum Walk {
     /// A diagram of ordinary size, which is most of them.
     Compact {
         entries: Box<Entries>,
@@ -16,7 +16,7 @@ pub(super) enum Lookup {
     Other(Function),
 }
 
-impl Lookup {
+impl Walk {
     pub fn new(function: &Function) -> Self {
         match function {
             Function::Diagram(diagram) if diagram.entries.len() <= 1 << 16 => {
@@ -35,35 +35,60 @@ impl Lookup {
         }
     }
 
-    /// Sets the cells of `doubtful` in `new` to the states that follow from `old`, and returns those that changed.
-    #[inline(never)]
-    pub fn update(&self, old: &StateGrid, doubtful: Mask, new: &mut StateGrid) -> Mask {
+    /// Sets some `cells` of `new` to the states that follow from `old`, and returns those that differ from the old ones.
+    #[inline(always)]
+    pub fn update<const WIDTH: usize>(&self, old: Vicinity<'_, WIDTH>, cells: u64, new: &mut Strip) -> u64 {
         match self {
             // The usual orders are spelled out, so that each cell is read at a constant offset.
             Self::Compact { entries, root, order } => match order[..] {
-                [1, 3, 5, 7, 4] => walk(entries, *root, &[1, 3, 5, 7, 4], old, doubtful, new),
-                [4, 1, 5, 7, 3] => walk(entries, *root, &[4, 1, 5, 7, 3], old, doubtful, new),
-                [0, 2, 6, 8, 1, 3, 5, 7, 4] => walk(entries, *root, &[0, 2, 6, 8, 1, 3, 5, 7, 4], old, doubtful, new),
-                [4, 1, 2, 5, 8, 7, 6, 3, 0] => walk(entries, *root, &[4, 1, 2, 5, 8, 7, 6, 3, 0], old, doubtful, new),
-                _ => walk(entries, *root, order, old, doubtful, new),
+                [1, 3, 5, 7, 4] => walk(entries, *root, &[1, 3, 5, 7, 4], old, cells, new),
+                [4, 1, 5, 7, 3] => walk(entries, *root, &[4, 1, 5, 7, 3], old, cells, new),
+                [0, 2, 6, 8, 1, 3, 5, 7, 4] => walk(entries, *root, &[0, 2, 6, 8, 1, 3, 5, 7, 4], old, cells, new),
+                [4, 1, 2, 5, 8, 7, 6, 3, 0] => walk(entries, *root, &[4, 1, 2, 5, 8, 7, 6, 3, 0], old, cells, new),
+                _ => walk(entries, *root, order, old, cells, new),
             },
             Self::Other(function) => {
-                doubtful.filter(|at| new.replace(at, function.next(&std::array::from_fn(|cell| old.around(at, cell)))))
+                update(old, cells, new, |at| function.next(&std::array::from_fn(|cell| old.around(cell)[at])))
             }
         }
     }
 }
 
 #[inline(always)]
-fn walk(entries: &Entries, root: u16, order: &[usize], old: &StateGrid, doubtful: Mask, new: &mut StateGrid) -> Mask {
-    doubtful.filter(
+fn walk<const WIDTH: usize>(
+    entries: &Entries,
+    root: u16,
+    order: &[usize],
+    old: Vicinity<'_, WIDTH>,
+    cells: u64,
+    new: &mut Strip,
+) -> u64 {
+    update(
+        old,
+        cells,
+        new,
         #[inline(always)]
         |at| {
             let mut node = root;
             for &cell in order {
-                node = entries[usize::from(node) + usize::from(old.around(at, cell))];
+                node = entries[usize::from(node) + usize::from(old.around(cell)[at])];
             }
-            new.replace(at, node as u8)
+            node as u8
         },
     )
+}
+
+#[inline(always)]
+fn update<const WIDTH: usize>(
+    old: Vicinity<'_, WIDTH>,
+    cells: u64,
+    new: &mut Strip,
+    next: impl Fn(usize) -> u8,
+) -> u64 {
+    let mut changed = 0;
+    for at in ones(cells) {
+        new[at] = next(at);
+        changed |= u64::from(new[at] != old.around(4)[at]) << at;
+    }
+    changed
 }

@@ -21,7 +21,7 @@ unsafe fn population(mut lanes: __m512i) -> __m512i {
 }
 
 #[derive(Clone, Copy)]
-struct Avx512(__m512i);
+pub(super) struct Avx512(__m512i);
 
 operators!(Avx512: Add add _mm512_add_epi64, BitAnd bitand _mm512_and_si512, BitOr bitor _mm512_or_si512, BitXor bitxor _mm512_xor_si512);
 

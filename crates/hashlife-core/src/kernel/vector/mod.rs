@@ -23,12 +23,15 @@ macro_rules! operators {
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
+mod bytes;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 mod portable;
 
 use std::fmt;
 use std::ops::{Add, BitAnd, BitOr, BitXor};
+
+pub(crate) use bytes::{Bytes, BytesJob};
 
 /// The lanes of the widest vector.
 pub(crate) const MAX_LANES: usize = 8;

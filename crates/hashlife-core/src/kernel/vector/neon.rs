@@ -10,7 +10,7 @@ pub(super) fn run(job: impl VectorJob) {
 }
 
 #[derive(Clone, Copy)]
-struct Neon(uint64x2_t);
+pub(super) struct Neon(uint64x2_t);
 
 operators!(Neon: Add add vaddq_u64, BitAnd bitand vandq_u64, BitOr bitor vorrq_u64, BitXor bitxor veorq_u64);
 
