@@ -117,13 +117,12 @@ impl Layout {
             return;
         }
         out[..self.words()].fill(0);
-        for plane in 0..self.planes {
-            for row in 0..side {
-                let (west, east) = if y + row < side { (nw, ne) } else { (sw, se) };
-                let from = (y + row) % side;
-                let bits = join(self.row(west, plane, from), self.row(east, plane, from));
-                self.or_row(out, plane, row, bits & self.full_row());
-            }
+        let western = u64::from_ne_bytes([(0xFF_u32 >> x) as u8; 8]);
+        for (plane, out) in out.as_chunks_mut().0[..self.planes].iter_mut().enumerate() {
+            let rows = |leaf: &[u32]| u64::from(leaf[2 * plane]) | u64::from(leaf[2 * plane + 1]) << 32;
+            let join = |west, east| u128::from(rows(west) >> x & western | rows(east) << (8 - x) & !western);
+            let rows = (join(nw, ne) | join(sw, se) << 64) >> (8 * y);
+            *out = [rows as u32, (rows >> 32) as u32];
         }
     }
 }

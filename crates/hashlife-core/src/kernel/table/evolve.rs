@@ -5,156 +5,156 @@
 
 use std::borrow::BorrowMut;
 
-use super::TableKernel;
+use super::layers::{Layers, Paging};
+use super::quiet::Quiet;
 use super::strips::{PADDING, Strip, Vicinity, ones};
-use crate::base::leaf::MAX_PLANES;
-use crate::kernel::vector::{Bytes, Vector};
-use crate::kernel::widened;
+use super::walk::Walk;
+use crate::kernel::vector::{Bytes, MAX_LANES, Vector};
+use crate::kernel::{InstructionSet, widened};
+use crate::rule::{Function, Neighborhood};
 
-/// Working space for `STRIPS` strips, of at most 64, in rows of `WIDTH` cells. `PADDED` counts the padding too.
+/// A rule in the forms that stepping needs.
+pub(super) struct Tables {
+    quiet: Quiet,
+    has_diagonals: bool,
+    walk: Walk,
+    pub layers: Option<Layers>,
+}
+
+impl Tables {
+    pub fn new(function: &Function, states: u16, neighborhood: Neighborhood, set: InstructionSet) -> Self {
+        let layers = match function {
+            Function::Diagram(diagram) => set.run_on_bytes(Paging { diagram, states: states.into() }),
+            Function::Matcher(_) => None,
+        };
+        let has_diagonals = neighborhood != Neighborhood::VonNeumann;
+        Self { quiet: Quiet::new(function, states), has_diagonals, walk: Walk::new(function), layers }
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.walk.bytes() + self.layers.as_ref().map_or(0, Layers::bytes)
+    }
+}
+
+/// The cells that must come out right in one generation. None may be at an edge.
+pub(super) struct Wanted {
+    pub strips: u64,
+    /// Those of the first strips. Later strips repeat them.
+    pub cells: [u64; MAX_LANES],
+}
+
+/// Working space for `STRIPS` strips, in rows of `WIDTH` cells. `PADDED` counts the padding too.
 #[repr(C, align(64))]
 pub(super) struct Space<const WIDTH: usize, const STRIPS: usize, const PADDED: usize> {
-    /// The last two generations. They differ only in cells that have just changed.
+    /// The last two generations. Among the wanted cells, they differ only in those that have just changed.
     cells: [[Strip; PADDED]; 2],
-    /// The cells whose neighbours are doubtful, also after the padding.
-    stirred: [u64; PADDED],
     doubtful: [u64; STRIPS],
+    /// The cells that make themselves and their neighbours doubtful. It does no harm that some did so only earlier.
+    stirred: [u64; PADDED],
 }
 
 impl<const WIDTH: usize, const STRIPS: usize, const PADDED: usize> Space<WIDTH, STRIPS, PADDED> {
     #[inline(always)]
     pub fn new() -> Self {
-        const { assert!(STRIPS <= 64 && PADDED == STRIPS + 2 * PADDING) };
-        Self { cells: [[[0; 64]; PADDED]; 2], stirred: [0; PADDED], doubtful: [0; STRIPS] }
+        const { assert!(STRIPS <= 64 && STRIPS.is_multiple_of(MAX_LANES) && PADDED == STRIPS + 2 * PADDING) };
+        Self { cells: [[[0; 64]; PADDED]; 2], doubtful: [0; STRIPS], stirred: [0; PADDED] }
     }
 
-    /// Steps the planes in place. `wanted(remaining, strip)` gives the cells that must be right while so many
-    /// generations remain. They must not be at an edge, and must include the neighbours of those that are wanted next.
+    /// Steps the planes in place. `wanted` is told how many generations will be left, and must include the neighbours
+    /// of the cells that it gives next.
     #[inline(always)]
     pub fn evolve<B: Bytes>(
         &mut self,
-        table: &TableKernel,
+        tables: &Tables,
         planes: &mut [impl BorrowMut<[u64; STRIPS]>],
         generations: usize,
-        wanted: impl Fn(usize, usize) -> u64,
+        wanted: impl Fn(usize) -> Wanted,
     ) {
-        let all = u64::MAX >> (64 - STRIPS);
-        let mut stirred = outside::<B::Rows, STRIPS>(planes, &table.quiet, &mut self.stirred[PADDING..]);
-        let break_even = table.layers.as_ref().map_or(64, |layers| layers.break_even);
-        let (mut loaded, mut changed, [old, new]) = (0, 0, &mut self.cells);
-        let (mut old, mut new) = (old, new);
+        tables.quiet.find_restless::<B::Rows, STRIPS>(planes, &mut self.stirred[PADDING..]);
+        let (mut strips, mut loaded, mut computed, mut now) = (u64::MAX, 0, 0, 0);
         for remaining in (0..generations).rev() {
-            let (mut doubtful, mut dense) = (0, 0);
-            for strip in ones(widened(stirred) & all) {
-                let rows = self.stirred[strip + PADDING - 1..].first_chunk().expect("the strips are padded");
-                let cells = spread::<WIDTH>(*rows, table.has_diagonals) & wanted(remaining, strip);
-                self.doubtful[strip] = cells;
-                doubtful |= u64::from(cells != 0) << strip;
-                dense |= u64::from(cells.count_ones() > break_even) << strip;
-            }
-            if doubtful == 0 {
+            let Wanted { strips: wanted, cells } = wanted(remaining);
+            strips = self.find_doubtful::<B::Rows>(wanted & widened(strips), &cells, tables.has_diagonals);
+            if strips == 0 {
                 break;
             }
-            for strip in ones(widened(doubtful) & all & !loaded) {
+            for strip in ones(widened(strips) & u64::MAX >> (64 - STRIPS) & !loaded) {
                 let mut states = B::splat(0);
                 for (bit, plane) in planes.iter().enumerate() {
                     states = states.with_plane(bit, plane.borrow()[strip]);
                 }
-                states.store(&mut old[PADDING + strip]);
-                states.store(&mut new[PADDING + strip]);
+                states.store(&mut self.cells[0][PADDING + strip]);
+                states.store(&mut self.cells[1][PADDING + strip]);
             }
-            loaded |= widened(doubtful);
-            (self.stirred, stirred) = ([0; PADDED], 0);
-            for strip in ones(doubtful & !dense) {
-                let old = Vicinity::<WIDTH>::of(old, strip);
-                let cells = table.walk.update(old, self.doubtful[strip], &mut new[PADDING + strip]);
-                self.stirred[PADDING + strip] = cells;
-                stirred |= u64::from(cells != 0) << strip;
+            // As many strips go through the layers together as the registers hold.
+            match B::REGISTERS {
+                1 => self.step::<B, 4>(tables, strips, now),
+                _ => self.step::<B, 2>(tables, strips, now),
             }
-            if let Some(layers) = &table.layers {
-                while dense != 0 {
-                    const N: usize = 4;
-                    // Where fewer are left, the first is computed again.
-                    let mut strips = [dense.trailing_zeros() as usize; N];
-                    let mut vicinities = [Vicinity::<WIDTH>::of(old, strips[0]); N];
-                    for at in 0..N {
-                        strips[at] = if dense == 0 { strips[0] } else { dense.trailing_zeros() as usize };
-                        vicinities[at] = Vicinity::of(old, strips[at]);
-                        dense &= dense.wrapping_sub(1);
-                    }
-                    let next = layers.next::<B, WIDTH, N>(vicinities);
-                    for at in 0..N {
-                        let strip = strips[at];
-                        let cells = next[at].differences(B::load(vicinities[at].around(4))) & self.doubtful[strip];
-                        next[at].store(&mut new[PADDING + strip]);
-                        self.stirred[PADDING + strip] = cells;
-                        stirred |= u64::from(cells != 0) << strip;
-                    }
-                }
-            }
-            changed |= stirred;
-            std::mem::swap(&mut old, &mut new);
+            (loaded, computed, now) = (loaded | widened(strips), computed | strips, now ^ 1);
         }
-        for strip in ones(changed) {
-            let states = B::load(&old[PADDING + strip]);
+        for strip in ones(computed) {
+            let states = B::load(&self.cells[now][PADDING + strip]);
             for (bit, plane) in planes.iter_mut().enumerate() {
                 plane.borrow_mut()[strip] = states.plane(bit);
             }
         }
     }
-}
 
-/// Finds the `cells` of each strip that are in none of these states, and returns the strips that have any.
-#[inline(always)]
-fn outside<V: Vector, const STRIPS: usize>(
-    planes: &[impl BorrowMut<[u64; STRIPS]>],
-    states: &[[u64; MAX_PLANES]],
-    cells: &mut [u64],
-) -> u64 {
-    match planes.len() {
-        ..=2 => outside_in::<V, STRIPS, 2>(planes, states, cells),
-        3 => outside_in::<V, STRIPS, 3>(planes, states, cells),
-        4 => outside_in::<V, STRIPS, 4>(planes, states, cells),
-        5 => outside_in::<V, STRIPS, 5>(planes, states, cells),
-        _ => outside_in::<V, STRIPS, MAX_PLANES>(planes, states, cells),
+    /// Finds the doubtful cells among the `wanted` ones of some strips, and returns the strips that have any.
+    #[inline(always)]
+    fn find_doubtful<V: Vector>(&mut self, strips: u64, wanted: &[u64; MAX_LANES], has_diagonals: bool) -> u64 {
+        let mut settled = 0;
+        for first in (0..STRIPS).step_by(V::LANES) {
+            // In a few vectors, a branch would cost more than it saves.
+            if STRIPS > 4 * V::LANES && strips >> first & ((1 << V::LANES) - 1) == 0 {
+                continue;
+            }
+            let stirred = &self.stirred[PADDING + first - 1..];
+            let (before, own, after) = (V::load(stirred), V::load(&stirred[1..]), V::load(&stirred[2..]));
+            let (width, rest) = (WIDTH as u32, 64 - WIDTH as u32);
+            let tall = match rest {
+                0 => before | after,
+                _ => before.east_by(rest) | own.west_by(width) | own.east_by(width) | after.west_by(rest),
+            };
+            // What goes from the end of one row to the start of the next is at an edge.
+            let wide = if has_diagonals { own | tall } else { own };
+            let cells = (tall | own | wide.west() | wide.east()) & V::load(&wanted[first % MAX_LANES..]);
+            cells.store(&mut self.doubtful[first..]);
+            settled |= u64::from(cells.empty_lanes()) << first;
+        }
+        strips & !settled
     }
-}
 
-/// [`outside`] with up to `PLANES` planes, which stay in registers.
-#[inline(always)]
-fn outside_in<V: Vector, const STRIPS: usize, const PLANES: usize>(
-    planes: &[impl BorrowMut<[u64; STRIPS]>],
-    states: &[[u64; MAX_PLANES]],
-    cells: &mut [u64],
-) -> u64 {
-    let mut without = 0;
-    for first in (0..STRIPS).step_by(V::LANES) {
-        let mut bits = [V::splat(0); PLANES];
-        for (bit, bits) in bits.iter_mut().enumerate() {
-            if let Some(plane) = planes.get(bit) {
-                *bits = V::load(&plane.borrow()[first..]);
+    /// Takes some strips from the generation that is at `now` to the other, `N` at a time where they are dense.
+    #[inline(always)]
+    fn step<B: Bytes, const N: usize>(&mut self, tables: &Tables, strips: u64, now: usize) {
+        let [first, second] = &mut self.cells;
+        let (old, new) = if now == 0 { (first, second) } else { (second, first) };
+        let (mut dense, break_even) = (0, tables.layers.as_ref().map_or(64, |layers| layers.break_even));
+        for strip in ones(strips) {
+            dense |= u64::from(self.doubtful[strip].count_ones() > break_even) << strip;
+        }
+        for strip in ones(strips & !dense) {
+            let old = Vicinity::<WIDTH>::of(old, strip);
+            self.stirred[PADDING + strip] = tables.walk.update(old, self.doubtful[strip], &mut new[PADDING + strip]);
+        }
+        let Some(layers) = &tables.layers else { return };
+        while dense != 0 {
+            // Where fewer are left, the first is computed again.
+            let mut strips = [dense.trailing_zeros() as usize; N];
+            let mut vicinities = [Vicinity::<WIDTH>::of(old, strips[0]); N];
+            for at in 0..N {
+                strips[at] = if dense == 0 { strips[0] } else { dense.trailing_zeros() as usize };
+                vicinities[at] = Vicinity::of(old, strips[at]);
+                dense &= dense.wrapping_sub(1);
+            }
+            let next = layers.next::<B, WIDTH, N>(vicinities);
+            for at in 0..N {
+                let changed = next[at].differences(B::load(vicinities[at].around(4)));
+                self.stirred[PADDING + strips[at]] = changed & self.doubtful[strips[at]];
+                next[at].store(&mut new[PADDING + strips[at]]);
             }
         }
-        let mut outside = V::splat(u64::MAX);
-        for state in states {
-            let mut differs = V::splat(0);
-            for bit in 0..PLANES {
-                differs = differs | (bits[bit] ^ V::splat(state[bit]));
-            }
-            outside = outside & differs;
-        }
-        outside.store(&mut cells[first..]);
-        without |= u64::from(outside.empty_lanes()) << first;
     }
-    !without & u64::MAX >> (64 - STRIPS)
-}
-
-/// The cells of the middle one of three strips that are among these or beside them. The outermost columns may be wrong.
-#[inline(always)]
-fn spread<const WIDTH: usize>([before, own, after]: [u64; 3], has_diagonals: bool) -> u64 {
-    let tall = before >> (64 - WIDTH)
-        | own.unbounded_shl(WIDTH as u32)
-        | own.unbounded_shr(WIDTH as u32)
-        | after << (64 - WIDTH);
-    tall | widened(if has_diagonals { own | tall } else { own })
 }

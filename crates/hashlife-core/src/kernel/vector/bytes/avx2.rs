@@ -32,6 +32,7 @@ impl Avx2 {
 impl Bytes for Avx2 {
     type Rows = crate::kernel::vector::avx2::Avx2;
 
+    const REGISTERS: usize = 2;
     const PAGE: usize = 16;
     const PAGE_CYCLES: usize = 2;
 

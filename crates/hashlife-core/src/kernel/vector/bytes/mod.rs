@@ -17,6 +17,7 @@ pub(crate) trait Bytes: Copy {
     /// The vector of bits that the same instructions give.
     type Rows: Vector;
 
+    const REGISTERS: usize;
     /// The length of the tables that [`Self::look_up`] takes: a power of two, of at most 128.
     const PAGE: usize;
     /// About the processor cycles that a look-up and a [`Self::replace_where`] take together.

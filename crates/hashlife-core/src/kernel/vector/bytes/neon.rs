@@ -46,6 +46,7 @@ impl Neon {
 impl Bytes for Neon {
     type Rows = crate::kernel::vector::neon::Neon;
 
+    const REGISTERS: usize = 4;
     const PAGE: usize = 64;
     const PAGE_CYCLES: usize = 8;
 

@@ -13,6 +13,7 @@ pub(super) fn run<J: BytesJob>(job: J) -> J::Output {
 impl Bytes for [u8; 64] {
     type Rows = u64;
 
+    const REGISTERS: usize = 8;
     const PAGE: usize = 128;
     const PAGE_CYCLES: usize = 128;
 

@@ -19,6 +19,7 @@ struct Vbmi(__m512i);
 impl Bytes for Vbmi {
     type Rows = crate::kernel::vector::avx512::Avx512;
 
+    const REGISTERS: usize = 1;
     const PAGE: usize = 128;
     const PAGE_CYCLES: usize = 1;
 
