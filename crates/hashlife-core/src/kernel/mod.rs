@@ -81,19 +81,16 @@ pub(crate) trait Kernel: Send + Sync {
         false
     }
 
-    /// Steps boards by way of a byte for each cell, if that is how it works, and says whether it is. All but `margins`
-    /// columns at each side and rows at each end come out right.
-    fn evolve_bytes(&self, _boards: &mut [Board], _margins: [usize; 2], _generations: usize) -> bool {
-        false
-    }
-
-    /// Whether it has [`Self::evolve`]. Its leaves are then the large ones.
+    /// Whether [`Self::evolve`] is a circuit, which costs little for each cell and can take a reading. Its leaves are then
+    /// the large ones.
     fn has_boards(&self) -> bool {
         false
     }
 
-    /// Steps boards in place. Each square's planes follow one another. `generations` times the reach in columns
-    /// at each side, and `margin` rows at each end, which is no fewer, may be left holding anything.
+    /// Steps boards in place, unless the cells are triangles or see too far.
+    ///
+    /// Each square's planes follow one another. `generations` times the reach in columns at each side, and `margin` rows
+    /// at each end, which is no fewer, may be left holding anything.
     ///
     /// A `reading` takes up to eight boards of one plane, and is of the rows within the margin.
     fn evolve(

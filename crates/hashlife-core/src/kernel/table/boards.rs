@@ -11,7 +11,7 @@ pub(super) struct Evolve<'a> {
     pub tables: &'a Tables,
     pub planes: usize,
     pub boards: &'a mut [Board],
-    pub margins: [usize; 2],
+    pub margin: usize,
     pub generations: usize,
 }
 
@@ -20,7 +20,7 @@ impl BytesJob for Evolve<'_> {
 
     #[inline(always)]
     fn run<B: Bytes>(self) {
-        let (mut space, [side, end]) = (Space::<64, 64, { 64 + 2 * PADDING }>::new(), self.margins);
+        let (mut space, side, end) = (Space::<64, 64, { 64 + 2 * PADDING }>::new(), self.generations, self.margin);
         let wanted = |left: usize| Wanted { strips: inside(end - left), cells: [inside(side - left); _] };
         for planes in self.boards.chunks_exact_mut(self.planes) {
             space.evolve::<B>(self.tables, planes, self.generations, wanted);

@@ -17,7 +17,7 @@ mod squares;
 #[cfg(test)]
 mod tests;
 
-use super::{Board, InstructionSet, Kernel, Leaves, Sheets};
+use super::{Board, InstructionSet, Kernel, Leaves, Reading, Sheets};
 use crate::base::leaf::Layout;
 use crate::rule::{Function, Neighborhood};
 use boards::Evolve;
@@ -54,9 +54,8 @@ impl Kernel for TableKernel {
         self.set.run_on_bytes(Advance { tables: &self.tables, layout: self.layout, squares, generations, out });
     }
 
-    fn evolve_bytes(&self, boards: &mut [Board], margins: [usize; 2], generations: usize) -> bool {
+    fn evolve(&self, boards: &mut [Board], margin: usize, generations: usize, _odd: bool, _: Option<&mut Reading>) {
         let (tables, planes) = (&self.tables, self.layout.planes());
-        self.set.run_on_bytes(Evolve { tables, planes, boards, margins, generations });
-        true
+        self.set.run_on_bytes(Evolve { tables, planes, boards, margin, generations });
     }
 }

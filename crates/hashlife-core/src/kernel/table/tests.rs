@@ -114,7 +114,7 @@ impl Subject {
     }
 
     fn check_boards(&self, rng: &mut Rng, kernels: &[TableKernel], generations: usize) {
-        let (planes, [side, end]) = (kernels[0].layout().planes(), [(); 2].map(|()| rng.usize(generations..20)));
+        let (planes, side, end) = (kernels[0].layout().planes(), generations, rng.usize(generations..20));
         let boards = |cells: Cells| {
             let row = move |plane, y: usize| (0..64).map(|x| u64::from(cells[y][x] >> plane & 1_u8) << x).sum();
             (0..planes).map(move |plane| Board(std::array::from_fn(|y| row(plane, y))))
@@ -127,7 +127,7 @@ impl Subject {
         let expected = Vec::from_iter(soups.into_iter().flat_map(|soup| boards(self.after(soup, generations))));
         for (number, kernel) in kernels.iter().enumerate() {
             let mut boards = start.clone();
-            assert!(kernel.evolve_bytes(&mut boards, [side, end], generations));
+            kernel.evolve(&mut boards, end, generations, false, None);
             assert!(middles(&boards) == middles(&expected), "kernel {number}, {} states", self.states);
         }
     }
