@@ -1,7 +1,7 @@
 //! The next states of a few cells, one at a time.
 
 use super::strips::{Strip, Vicinity, ones};
-use crate::rule::Function;
+use crate::rule::{Diagram, Function};
 
 /// A diagram's entries in 16 bits, padded so that any of them plus any state is an index that needs no check.
 type Entries = [u16; (1 << 16) + 256];
@@ -39,14 +39,12 @@ impl Walk {
     #[inline(always)]
     pub fn update<const WIDTH: usize>(&self, old: Vicinity<'_, WIDTH>, cells: u64, new: &mut Strip) -> u64 {
         match self {
-            // The usual orders are spelled out, so that each cell is read at a constant offset.
-            Self::Compact { entries, root, order } => match order[..] {
-                [1, 3, 5, 7, 4] => walk(entries, *root, &[1, 3, 5, 7, 4], old, cells, new),
-                [4, 1, 5, 7, 3] => walk(entries, *root, &[4, 1, 5, 7, 3], old, cells, new),
-                [0, 2, 6, 8, 1, 3, 5, 7, 4] => walk(entries, *root, &[0, 2, 6, 8, 1, 3, 5, 7, 4], old, cells, new),
-                [4, 1, 2, 5, 8, 7, 6, 3, 0] => walk(entries, *root, &[4, 1, 2, 5, 8, 7, 6, 3, 0], old, cells, new),
-                _ => walk(entries, *root, order, old, cells, new),
-            },
+            Self::Compact { entries, root, order } => {
+                walk_in_order(|at| entries[at].into(), (*root).into(), order, old, cells, new)
+            }
+            Self::Other(Function::Diagram(Diagram { entries, root, order })) => {
+                walk_in_order(|at| entries[at] as usize, *root as usize, order, old, cells, new)
+            }
             Self::Other(function) => {
                 update(old, cells, new, |at| function.next(&std::array::from_fn(|cell| old.around(cell)[at])))
             }
@@ -54,10 +52,29 @@ impl Walk {
     }
 }
 
+/// The usual orders are spelled out, so that each cell is read at a constant offset.
+#[inline(always)]
+fn walk_in_order<const WIDTH: usize>(
+    entry: impl Fn(usize) -> usize,
+    root: usize,
+    order: &[usize],
+    old: Vicinity<'_, WIDTH>,
+    cells: u64,
+    new: &mut Strip,
+) -> u64 {
+    match order {
+        [1, 3, 5, 7, 4] => walk(entry, root, &[1, 3, 5, 7, 4], old, cells, new),
+        [4, 1, 5, 7, 3] => walk(entry, root, &[4, 1, 5, 7, 3], old, cells, new),
+        [0, 2, 6, 8, 1, 3, 5, 7, 4] => walk(entry, root, &[0, 2, 6, 8, 1, 3, 5, 7, 4], old, cells, new),
+        [4, 1, 2, 5, 8, 7, 6, 3, 0] => walk(entry, root, &[4, 1, 2, 5, 8, 7, 6, 3, 0], old, cells, new),
+        _ => walk(entry, root, order, old, cells, new),
+    }
+}
+
 #[inline(always)]
 fn walk<const WIDTH: usize>(
-    entries: &Entries,
-    root: u16,
+    entry: impl Fn(usize) -> usize,
+    root: usize,
     order: &[usize],
     old: Vicinity<'_, WIDTH>,
     cells: u64,
@@ -71,7 +88,7 @@ fn walk<const WIDTH: usize>(
         |at| {
             let mut node = root;
             for &cell in order {
-                node = entries[usize::from(node) + usize::from(old.around(cell)[at])];
+                node = entry(node + usize::from(old.around(cell)[at]));
             }
             node as u8
         },
