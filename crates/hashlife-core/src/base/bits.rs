@@ -1,4 +1,4 @@
-//! Between a byte for each cell and a bit for each cell.
+//! Sets of bits, and the way between a byte for each cell and a bit for each cell.
 
 const LOW_BITS: u64 = 0x0101_0101_0101_0101;
 
@@ -25,4 +25,14 @@ pub(crate) fn unpack(mut bits: u64, plane: usize, states: &mut [u8]) {
     for (at, state) in rest.iter_mut().enumerate() {
         *state = if plane == 0 { 0 } else { *state } | ((bits >> at & 1) as u8) << plane;
     }
+}
+
+/// The members of a set of cells or of strips, lowest first.
+#[inline(always)]
+pub(crate) fn ones(mut set: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let member = (set != 0).then(|| set.trailing_zeros() as usize);
+        set &= set.wrapping_sub(1);
+        member
+    })
 }

@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::tiles::{GROUP, MARGIN, SIDE, evolve};
+use super::tiles::{GROUP, MARGIN, SIDE};
 use crate::algebra::check_state;
 use crate::base::{Error, Reservation, Result, bits, scope};
 use crate::kernel::{Board, NarrowGrids, STRIP, Vector, VectorJob};
@@ -293,7 +293,7 @@ impl Boards {
                     }
                 }
             }
-            evolve(kernel, &mut boards[..group.len() * planes], [margin, top], generations, self.odd);
+            kernel.evolve(&mut boards[..group.len() * planes], top, generations, self.odd, None);
             for (&((number, (_, band)), y), boards) in group.iter().zip(boards.chunks_exact(planes)) {
                 let mask = (1 << self.bands[band].len()) - 1;
                 for (plane, board) in boards.iter().enumerate() {

@@ -83,7 +83,7 @@ pub(crate) trait Kernel: Send + Sync {
 
     /// Whether [`Self::evolve`] is a circuit, which costs little for each cell and can take a reading. Its leaves are then
     /// the large ones.
-    fn has_boards(&self) -> bool {
+    fn is_circuit(&self) -> bool {
         false
     }
 

@@ -9,6 +9,9 @@ use super::vector::{MAX_LANES, Vector, VectorJob};
 use super::{Board, InstructionSet, Kernel, Leaves, Reading, Sheets};
 use crate::base::leaf::Layout;
 
+/// A logic steps at least eight rows.
+const MOST_EMPTY: usize = 28;
+
 /// One bit plane of a 64×64 square in each lane.
 pub(crate) type Plane<V> = [V; 64];
 
@@ -40,7 +43,7 @@ pub(crate) trait Logic: Send + Sync {
     }
 
     /// Replaces `rows` of `planes` by their next generation. The rows within reach of them exist, and the range has an
-    /// even length. The columns within reach of the sides, and all other rows, may be left holding anything.
+    /// even length of 8 or more. The columns within reach of the sides, and all other rows, may be left holding anything.
     ///
     /// Mark it, and all that it calls, `#[inline(always)]`: only inlined code gets the vector instructions.
     fn step<V: Vector>(&self, planes: &mut [Plane<V>], rows: Range<usize>, odd: bool);
@@ -79,7 +82,7 @@ impl<L: Logic> Kernel for Sliced<L> {
         self.set.run(Advance { logic: &self.logic, squares, generations, odd, out });
     }
 
-    fn has_boards(&self) -> bool {
+    fn is_circuit(&self) -> bool {
         !self.logic.is_placed()
     }
 
@@ -205,13 +208,17 @@ impl<L: Logic> VectorJob for Evolve<'_, L> {
     fn run<V: Vector>(mut self) {
         let (mut one, mut many, count) = ([[V::splat(0); 64]], Vec::new(), self.logic.planes());
         let planes = planes_for(self.logic, &mut one, &mut many);
+        let reach = self.logic.reach();
+        let unread = self.margin - self.generations * reach;
         for (number, group) in self.boards.chunks_mut(V::LANES * count).enumerate() {
+            // The rows at each end that are empty in all boards, and so need no work until the cells grow into them.
+            let mut empty = if self.reading.is_some() { 0 } else { empty_rows::<V>(group, unread) };
             for (p, plane) in planes[..count].iter_mut().enumerate() {
                 let mut boards = [&group[0]; MAX_LANES];
                 for (lane, board) in boards.iter_mut().enumerate().take(V::LANES) {
                     *board = group.get(lane * count + p).unwrap_or(board);
                 }
-                let unread = (self.margin - self.generations * self.logic.reach()) / V::LANES;
+                let unread = unread.max(empty) / V::LANES;
                 for y in (unread..64 / V::LANES - unread).map(|block| block * V::LANES) {
                     gather(
                         plane,
@@ -222,13 +229,18 @@ impl<L: Logic> VectorJob for Evolve<'_, L> {
                 }
             }
             for done in 0..self.generations {
-                let margin = self.margin - (self.generations - 1 - done) * self.logic.reach();
+                let margin = (unread + (done + 1) * reach).max(empty.saturating_sub(reach));
+                clear_ends(&mut planes[..count], margin - reach..empty);
                 evolve(self.logic, planes, margin, 1, self.odd ^ (done % 2 == 1));
+                if margin < empty && !are_ends_empty(&planes[..count], margin..empty) {
+                    empty = margin;
+                }
                 if let Some(reading) = &mut self.reading {
                     reading.read(&planes[0][self.margin..64 - self.margin], number * V::LANES, done);
                 }
             }
-            let skipped = self.margin / V::LANES;
+            let skipped = self.margin.max(empty) / V::LANES;
+            clear_ends(&mut planes[..count], skipped * V::LANES..empty);
             for (p, plane) in planes[..count].iter().enumerate() {
                 for y in (skipped..64 / V::LANES - skipped).map(|block| block * V::LANES) {
                     for (lane, rows) in scatter(plane, y).into_iter().enumerate().take(V::LANES) {
@@ -240,4 +252,42 @@ impl<L: Logic> VectorJob for Evolve<'_, L> {
             }
         }
     }
+}
+
+/// How many rows at each end are empty in all boards, if the first `unread` count as such. Eight rows are always left.
+#[inline(always)]
+fn empty_rows<V: Vector>(boards: &[Board], unread: usize) -> usize {
+    for y in (unread / V::LANES..32 / V::LANES).map(|block| block * V::LANES) {
+        let (mut top, mut bottom) = (V::splat(0), V::splat(0));
+        for board in boards {
+            (top, bottom) = (top | V::load(&board.0[y..]), bottom | V::load(&board.0[64 - V::LANES - y..]));
+        }
+        let empty = top.empty_lanes().trailing_ones().min((bottom.empty_lanes() << (32 - V::LANES)).leading_ones());
+        if (empty as usize) < V::LANES {
+            return (y + empty as usize).min(MOST_EMPTY);
+        }
+    }
+    MOST_EMPTY
+}
+
+/// Empties `rows`, counted from the top and from the bottom.
+#[inline(always)]
+fn clear_ends<V: Vector>(planes: &mut [Plane<V>], rows: Range<usize>) {
+    for y in rows {
+        for plane in planes.iter_mut() {
+            // The remainder keeps the compiler from calling `memset` for so few rows.
+            (plane[y % 32], plane[63 - y % 32]) = (V::splat(0), V::splat(0));
+        }
+    }
+}
+
+#[inline(always)]
+fn are_ends_empty<V: Vector>(planes: &[Plane<V>], rows: Range<usize>) -> bool {
+    let mut any = V::splat(0);
+    for y in rows {
+        for plane in planes {
+            any = any | plane[y] | plane[63 - y];
+        }
+    }
+    any.empty_lanes() == (1 << V::LANES) - 1
 }

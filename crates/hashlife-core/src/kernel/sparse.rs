@@ -253,7 +253,7 @@ impl<L: Counting + Copy, W: Logic> Kernel for Sparse<L, W> {
         true
     }
 
-    fn has_boards(&self) -> bool {
+    fn is_circuit(&self) -> bool {
         true
     }
 

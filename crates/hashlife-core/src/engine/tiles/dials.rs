@@ -1,6 +1,6 @@
 //! Reads the strips of tiles in every generation of a pass.
 
-use super::by_leaves::evolve;
+
 use super::{GROUP, MARGIN, ROW, SIDE, STRIP, STRIPS};
 use crate::kernel::{Board, Kernel, Reading, Vector};
 
@@ -41,7 +41,7 @@ impl Dials<'_> {
         let (planes, top) = (boards.len() / group.len(), MARGIN * (STRIPS - height));
         // The kernel can read two states and whole rows as it steps.
         if planes == 1
-            && kernel.has_boards()
+            && kernel.is_circuit()
             && group.iter().all(|&tile| matches!(self.clips[tile], [0, _] | [_, 0 | ROW]))
         {
             for (columns, &tile) in reading.columns.iter_mut().zip(group) {
@@ -60,7 +60,7 @@ impl Dials<'_> {
         let kinds = self.counts.len() / self.clips.len() / STRIPS;
         for done in 0..generations {
             let margin = MARGIN - (generations - 1 - done) * kernel.reach() as usize;
-            evolve(kernel, boards, [margin, top + margin], 1, odd ^ (done % 2 == 1));
+            kernel.evolve(boards, top + margin, 1, odd ^ (done % 2 == 1), None);
             for ((&tile, first), boards) in group.iter().zip(firsts).zip(boards.chunks_exact(planes)) {
                 let [columns, rows] = self.clips[tile];
                 for (own, strip) in (first..).take(height).enumerate() {

@@ -4,23 +4,25 @@ use std::collections::VecDeque;
 
 use ahash::{AHashMap, RandomState};
 
+use super::bands::{ALL_BANDS, Marks};
+use super::cells::{Cells, TilePlane};
 use super::dials::{Clip, Dials, read_strip};
 use super::edge::Edge;
 use super::meter::{Meter, Readings};
-use super::pass::{ALL_STRIPS, Changes, Pass, Scratch, StaleTile};
-use super::{MARGIN, Place, SIDE, STRIP};
+use super::pass::{Pass, Scratch, Share, StaleTile};
+use super::stale::{Stale, Wake};
+use super::{MARGIN, Place, STRIP, STRIPS};
+use crate::base::bits::ones;
 use crate::engine::Measurement;
 use crate::kernel::{InstructionSet, Kernel, Vector, VectorJob};
 use crate::rule::Grid;
 
 /// Tile 0 is always empty, and stands for every neighbour that does not exist.
 #[derive(Clone, Copy, Default)]
-struct Links {
+pub(super) struct Links {
     place: Place,
     /// East, south and south-east, then west, north and north-west.
-    neighbours: [[u32; 3]; 2],
-    /// The strips whose sources have changed since they were last computed for the coming pass.
-    stale: u8,
+    pub neighbours: [[u32; 3]; 2],
 }
 
 const STEPS: [Place; 3] = [(1, 0), (0, 1), (1, 1)];
@@ -45,13 +47,13 @@ pub(super) struct TileMap {
     numbers: AHashMap<Place, u32>,
     links: Vec<Links>,
     /// Each tile's planes at rest, and halfway through a round.
-    cells: [Vec<[u64; SIDE]>; 2],
-    /// A bit for each tile that has stale strips.
-    stale: Vec<u64>,
+    cells: [Cells; 2],
+    /// The parts of a [`Stale`].
+    stale: (Vec<u8>, Vec<u64>),
     /// The generations and the phase of each of the two passes in the last round.
     last: [Option<(usize, bool)>; 2],
     jobs: Vec<StaleTile>,
-    scratch: Scratch,
+    scratch: Vec<Scratch>,
     /// While every generation is measured: the meter, and the clip and the readings of each job.
     metering: Option<(Meter, Vec<Clip>, Readings)>,
 }
@@ -62,8 +64,7 @@ impl TileMap {
         let boundary =
             || Boundary { grid, reach, tiles: vec![Default::default()], hasher: RandomState::new(), hash: 0 };
         let boundary = grid.is_bounded().then(boundary);
-        let cells = [0, 1].map(|_| vec![[0; SIDE]; planes]);
-        let (links, stale) = (vec![Links::default()], vec![0]);
+        let (cells, links, stale) = ([planes; 2].map(Cells::new), vec![Links::default()], (vec![0], vec![0]));
         Self {
             planes,
             boundary,
@@ -73,15 +74,14 @@ impl TileMap {
             stale,
             last: [None; 2],
             jobs: Vec::new(),
-            scratch: Scratch::default(),
+            scratch: Vec::new(),
             metering: None,
         }
     }
 
     /// The memory that a tile takes, with its share of the tables.
     pub fn tile_bytes(&self) -> usize {
-        2 * self.planes * size_of::<[u64; SIDE]>()
-            + 176
+        2 * self.planes * size_of::<TilePlane>() + 208
             + self.boundary.as_ref().map_or(0, |_| 256)
             + self.metering.as_ref().map_or(0, |(meter, ..)| meter.tile_bytes())
     }
@@ -93,9 +93,9 @@ impl TileMap {
 
     /// Brings the hash up to date with a tile. An empty one counts as 0, so it makes no difference whether it exists.
     fn rehash(&mut self, tile: usize) {
-        let is_blank = self.is_blank(0, tile);
+        let is_blank = self.cells[0].is_blank(tile);
         let Some(Boundary { tiles, hasher, hash, .. }) = &mut self.boundary else { return };
-        let cells = self.cells[0][tile * self.planes..][..self.planes].as_flattened();
+        let cells = self.cells[0].tile(tile).as_flattened();
         let new = if is_blank { 0 } else { hasher.hash_one((self.links[tile].place, cells)) };
         *hash = hash.wrapping_add(new).wrapping_sub(std::mem::replace(&mut tiles[tile].1, new));
     }
@@ -110,42 +110,42 @@ impl TileMap {
 
     /// Whether the last round changed nothing, so that the same round never will.
     pub fn is_settled(&self, passes: [(usize, bool); 2]) -> bool {
-        self.last == passes.map(Some) && self.stale.iter().all(|&word| word == 0)
+        self.last == passes.map(Some) && self.stale.1.iter().all(|&word| word == 0)
     }
 
     /// The planes of a tile at rest.
-    pub fn get(&self, place: Place) -> &[[u64; SIDE]] {
-        &self.cells[0][self.numbers.get(&place).map_or(0, |&tile| tile as usize) * self.planes..][..self.planes]
+    pub fn get(&self, place: Place) -> &[TilePlane] { self.cells[0].tile(self.numbers.get(&place).map_or(0, |&tile| tile as usize))
     }
 
     /// For filling the field before its first round.
-    pub fn get_mut(&mut self, place: Place) -> &mut [[u64; SIDE]] {
-        let tile = self.find_or_add(place) as usize;
-        &mut self.cells[0][tile * self.planes..][..self.planes]
+    pub fn get_mut(&mut self, place: Place) -> &mut [TilePlane] { let tile = self.find_or_add(place) as usize; self.cells[0].tile_mut(tile)
     }
 
     /// The places of the tiles that hold cells at rest.
     pub fn occupied(&self) -> impl Iterator<Item = Place> {
-        (1..self.links.len()).filter(|&tile| !self.is_blank(0, tile)).map(|tile| self.links[tile].place)
+        (1..self.links.len()).filter(|&tile| !self.cells[0].is_blank(tile)).map(|tile| self.links[tile].place)
     }
 
-    fn is_blank(&self, phase: usize, tile: usize) -> bool {
-        self.cells[phase][tile * self.planes..][..self.planes].as_flattened().iter().all(|&row| row == 0)
-    }
+    
 
     fn find_or_add(&mut self, place: Place) -> u32 {
         let fresh = self.links.len() as u32;
         let tile = *self.numbers.entry(place).or_insert(fresh);
         if tile == fresh {
-            self.links.push(Links { place, neighbours: [[0; 3]; 2], stale: 0 });
-            self.cells.iter_mut().for_each(|cells| cells.resize(cells.len() + self.planes, [0; SIDE]));
-            self.stale.resize(self.links.len().div_ceil(64), 0);
+            self.links.push(Links { place, neighbours: [[0; 3]; 2] }); self.resize();
             self.link(tile);
             if let Some(Boundary { grid, reach, tiles, .. }) = &mut self.boundary {
                 tiles.push(([0, 1].map(|phase| Edge::new(*grid, place, phase, *reach).map(Box::new)), 0));
             }
         }
         tile
+    }
+
+    /// Fits the other lists to the links.
+    fn resize(&mut self) {
+        self.cells.iter_mut().for_each(|cells| cells.resize(self.links.len()));
+        self.stale.0.resize(self.links.len(), 0);
+        self.stale.1.resize(self.links.len().div_ceil(64), 0);
     }
 
     fn link(&mut self, tile: u32) {
@@ -161,44 +161,41 @@ impl TileMap {
         }
     }
 
-    #[inline(always)]
-    fn mark(&mut self, tile: u32, strips: u8) {
-        self.links[tile as usize].stale |= strips;
-        self.stale[tile as usize / 64] |= u64::from(strips != 0) << (tile % 64);
+    fn stale(&mut self) -> Stale<'_> {
+        Stale { first: 0, bands: &mut self.stale.0, tiles: &mut self.stale.1 }
     }
 
-    /// Marks the strips that pass `phase` computes from the changed parts of `tile`.
-    #[inline]
-    fn spoil(&mut self, tile: u32, changes: Changes, phase: usize) {
-        // A strip is read for itself and for the next one, upward in pass 0 and downward in pass 1.
-        let within = |strips: u8| strips | if phase == 0 { strips >> 1 } else { strips << 1 & ALL_STRIPS };
-        let beyond = |strips: u8| if phase == 0 { strips << 2 & ALL_STRIPS } else { strips >> 2 };
-        self.mark(tile, within(changes.anywhere));
-        let Links { place: (x, y), neighbours, .. } = self.links[tile as usize];
-        for (at, strips) in
-            [within(changes.at_side), beyond(changes.anywhere), beyond(changes.at_side)].into_iter().enumerate()
-        {
-            let mut other = neighbours[1 - phase][at];
-            if other == 0 && strips != 0 {
-                let sign = if phase == 0 { -1 } else { 1 };
-                other = self.find_or_add((x + sign * STEPS[at].0, y + sign * STEPS[at].1));
+    /// Marks bands for pass `phase`, in a tile that is added if need be.
+    fn wake(&mut self, Wake { by, neighbour, bands }: Wake, phase: usize) {
+        let (Links { place: (x, y), neighbours }, (dx, dy)) = (self.links[by as usize], STEPS[usize::from(neighbour)]);
+        let tile = match neighbours[1 - phase][usize::from(neighbour)] {
+            0 => self.find_or_add(if phase == 0 { (x - dx, y - dy) } else { (x + dx, y + dy) }),
+            tile => tile,
+        };
+        self.stale().mark(tile, bands);
+    }
+
+    /// Has pass `phase` compute all that any cell can reach.
+    fn wake_all(&mut self, phase: usize) {
+        let (everywhere, mut wakes) = (Marks { anywhere: ALL_BANDS, at_side: ALL_BANDS }, Vec::new());
+        for tile in 1..self.links.len() as u32 {
+            self.stale().mark(tile, ALL_BANDS);
+            if !self.cells[phase].is_blank(tile as usize) {
+                let readers = self.links[tile as usize].neighbours[1 - phase];
+                self.stale().spoil(tile, readers, everywhere, phase, &mut wakes);
+                wakes.drain(..).for_each(|wake| self.wake(wake, phase));
+                self.spoil_across_edge(tile, phase);
             }
-            self.mark(other, strips);
-        }
-        if self.boundary.is_some() && changes.anywhere != 0 {
-            self.spoil_across_edge(tile, phase);
         }
     }
 
-    #[inline(never)]
     fn spoil_across_edge(&mut self, tile: u32, phase: usize) {
         for piece in 0..self.edge(tile, phase).map_or(0, |edge| edge.pieces.len()) {
             let place = self.edge(tile, phase).expect("it has pieces").pieces[piece].source;
             let other = self.find_or_add(place);
-            self.mark(other, ALL_STRIPS);
+            self.stale().mark(other, ALL_BANDS);
         }
-        if phase == 0 {
-            self.rehash(tile as usize);
+        if phase == 0 && self.boundary.is_some() { self.rehash(tile as usize);
         }
     }
 
@@ -208,59 +205,36 @@ impl TileMap {
         kernel: &dyn Kernel,
         phase: usize,
         (generations, odd): (usize, bool),
-        threads: usize,
-    ) -> usize {
+        shares: usize, ) -> usize {
         if self.last[phase].replace((generations, odd)) != Some((generations, odd)) {
-            for tile in 1..self.links.len() {
-                self.mark(tile as u32, ALL_STRIPS);
-                if !self.is_blank(phase, tile) {
-                    self.spoil(tile as u32, Changes { anywhere: ALL_STRIPS, at_side: ALL_STRIPS }, phase);
-                }
-            }
+            self.wake_all(phase);
         }
-        let mut jobs = std::mem::take(&mut self.jobs);
-        jobs.clear();
-        for at in 0..self.stale.len() {
-            let mut word = std::mem::take(&mut self.stale[at]);
-            while word != 0 {
-                let tile = 64 * at as u32 + word.trailing_zeros();
-                let [beside, over, across] = self.links[tile as usize].neighbours[phase];
-                let sources = if phase == 0 { [tile, beside, over, across] } else { [across, over, beside, tile] };
-                let strips = std::mem::take(&mut self.links[tile as usize].stale);
-                let edge = self.edge(tile, 1 - phase);
-                if !edge.is_some_and(Edge::is_off_grid) {
-                    let strips = if edge.is_some() { ALL_STRIPS } else { strips };
-                    jobs.push(StaleTile {
-                        tile,
-                        sources,
-                        strips,
-                        is_at_edge: edge.is_some(),
-                        changes: Changes::default(),
-                    });
-                }
-                word &= word - 1;
-            }
-        }
-        let [rest, halfway] = &mut self.cells;
+        let Self { planes, boundary, numbers, links, cells: [rest, halfway], stale, jobs, scratch, metering, .. } = self;
         let (from, to) = if phase == 0 { (rest, halfway) } else { (halfway, rest) };
-        let (numbers, edges) = (&self.numbers, self.boundary.as_ref().map_or(&[][..], |boundary| &boundary.tiles));
-        let dials = self.metering.as_mut().map(|(meter, clips, readings)| {
+        let stale = Stale { first: 0, bands: &mut stale.0, tiles: &mut stale.1 };
+        jobs.resize(stale.count(), StaleTile::default());
+        scratch.resize_with(shares, Scratch::default);
+        let dials = metering.as_mut().map_or_else(Dials::default, |(meter, clips, readings)| {
             clips.clear();
-            clips.extend(jobs.iter().map(|job| meter.clip(self.links[job.tile as usize].place, MARGIN * (1 - phase))));
+            for (at, &word) in stale.tiles.iter().enumerate() {
+                clips.extend(ones(word).map(|bit| meter.clip(links[64 * at + bit].place, MARGIN * (1 - phase))));
+            }
             readings.resize(jobs.len(), meter.kinds);
             Dials { clips, outlines: &mut readings.outlines, counts: &mut readings.counts }
         });
-        Pass { kernel, planes: self.planes, from, numbers, edges, outward: phase == 0, generations, odd }.run(
-            &mut jobs,
-            to,
-            0,
-            (dials.unwrap_or_default(), &mut self.scratch),
-            threads,
-        );
-        for job in &jobs {
-            self.spoil(job.tile, job.changes, 1 - phase);
+        let (edges, outward) = (boundary.as_ref().map_or(&[][..], |boundary| &boundary.tiles), phase == 0);
+        let pass = Pass { kernel, planes: *planes, from: from.all(), links, numbers, edges, outward, generations, odd };
+        Share { pass, stale, to: to.all_mut(), jobs, dials, scratch }.run_in_parts();
+        for share in 0..shares {
+            let mut wakes = std::mem::take(&mut self.scratch[share].wakes);
+            wakes.drain(..).for_each(|wake| self.wake(wake, 1 - phase));
+            self.scratch[share].wakes = wakes;
         }
-        self.jobs = jobs;
+        for job in 0..self.boundary.as_ref().map_or(0, |_| self.jobs.len()) {
+            if self.jobs[job].changes.anywhere != 0 {
+                self.spoil_across_edge(self.jobs[job].tile, 1 - phase);
+            }
+        }
         self.jobs.len()
     }
 
@@ -296,18 +270,15 @@ impl TileMap {
     pub fn prune(&mut self) {
         self.metering = None;
         let mut kept = 1;
-        let stale = std::mem::take(&mut self.stale);
-        self.stale.resize(stale.len(), 0);
+        self.stale.1.fill(0);
         self.numbers.clear();
         for tile in 1..self.links.len() {
-            let is_stale = stale[tile / 64] >> (tile % 64) & 1;
-            if is_stale == 0 && self.is_blank(0, tile) && self.is_blank(1, tile) {
+            let stale = std::mem::take(&mut self.stale.0[tile]);
+            if stale == 0 && self.cells.iter().all(|cells| cells.is_blank(tile)) {
                 continue;
             }
-            for cells in &mut self.cells {
-                cells.copy_within(tile * self.planes..(tile + 1) * self.planes, kept * self.planes);
-            }
-            self.stale[kept / 64] |= is_stale << (kept % 64);
+            self.cells.iter_mut().for_each(|cells| cells.copy(tile, kept));
+            self.stale().mark(kept as u32, stale);
             self.links[kept] = self.links[tile];
             self.boundary.iter_mut().for_each(|boundary| boundary.tiles.swap(kept, tile));
             self.numbers.insert(self.links[kept].place, kept as u32);
@@ -316,8 +287,7 @@ impl TileMap {
         }
         self.links.truncate(kept);
         self.boundary.iter_mut().for_each(|boundary| boundary.tiles.truncate(kept));
-        self.cells.iter_mut().for_each(|cells| cells.truncate(kept * self.planes));
-        self.stale.truncate(kept.div_ceil(64));
+        self.resize();
     }
 }
 
@@ -335,14 +305,14 @@ impl VectorJob for Report<'_> {
         let TileMap { links, jobs, metering, cells, planes, .. } = self.map;
         match (self.pass, metering) {
             (Ok((phase, generations)), Some((meter, _, readings))) => {
-                meter.update(phase, links.len(), jobs.iter().map(|job| (job.tile, job.strips)), readings);
+                meter.update(phase, links.len(), jobs.iter().map(|job| (job.tile, job.need.strips())), readings);
                 meter.report((phase, MARGIN * (1 - phase)), generations, |tile| links[tile].place, self.series);
             }
             (Ok(_), None) => {}
             (Err(mut meter), _) => {
                 let mut readings = Readings::default();
                 readings.resize(1, meter.kinds);
-                for (tile, cells) in cells[0].chunks_exact(*planes).enumerate() {
+                for (tile, cells) in cells[0].all().0.chunks_exact(*planes).enumerate() {
                     let [columns, rows] = meter.clip(links[tile].place, 0);
                     for (strip, counts) in readings.counts.chunks_exact_mut(meter.kinds).enumerate() {
                         let cells = cells.iter().map(|plane| &plane.as_chunks().0[strip]);
@@ -354,7 +324,7 @@ impl VectorJob for Report<'_> {
                             counts,
                         );
                     }
-                    meter.update(0, links.len(), [(tile as u32, ALL_STRIPS)].into_iter(), &readings);
+                    meter.update(0, links.len(), [(tile as u32, (1 << STRIPS) - 1)].into_iter(), &readings);
                 }
                 meter.report((0, 0), 1, |tile| links[tile].place, self.series);
             }

@@ -2,19 +2,22 @@
 //!
 //! A pass takes a board of 64×64 cells up to eight generations on and keeps the central 48×48. The board is cut from
 //! four tiles, so the grid of tiles moves eight cells south-east in one pass and back in the next. Two passes are a
-//! round. A strip of a tile is computed only if its sources differ from those of the round before, so all that repeats
+//! round. A band of a tile is computed only if its sources differ from those of the round before, so all that repeats
 //! within sixteen generations costs nothing.
 //!
 //! On a bounded grid, a tile near an edge also gets the cells that it sees across it. Where a rule sees further than one
 //! cell, or walls must be cleared after each generation, a pass takes fewer generations.
 
-mod by_leaves;
+mod bands;
+
+mod cells;
 mod convert;
 mod dials;
 mod edge;
 mod field;
 mod meter;
 mod pass;
+mod stale;
 
 use std::collections::VecDeque;
 use std::ops::ControlFlow;
@@ -28,7 +31,7 @@ use crate::kernel::STRIP;
 use crate::rule::Tiling;
 use crate::tree::{Pattern, Tree, Universe};
 
-pub(super) use by_leaves::evolve;
+
 use field::TileMap;
 use meter::Meter;
 
@@ -37,7 +40,7 @@ pub(super) const SIDE: usize = 64 - 2 * MARGIN;
 const ROW: u64 = (1 << SIDE) - 1;
 /// Boards that go to the kernel together: enough for the widest vector, few enough for the first-level cache.
 pub(super) const GROUP: usize = 8;
-/// A tile is tracked in strips, and a set of strips has a bit for each, top first.
+/// A tile is measured in strips, and a set of strips has a bit for each, top first.
 const STRIPS: usize = SIDE / STRIP;
 
 /// A tile's column and row.
@@ -160,8 +163,8 @@ impl Tiles {
     /// Runs rounds until a stretch is done in each of the `shares`, or the field may outgrow `room`.
     /// Returns the generations and the work.
     fn rounds(&mut self, wanted: u64, room: usize, shares: usize, series: &mut VecDeque<Measurement>) -> (u64, usize) {
-        // A tile costs far more with a kernel that has no boards.
-        let (mut done, mut work, weight) = (0, 0, if self.universe.kernel().has_boards() { 1 } else { 32 });
+        // A tile costs far more with a kernel that is no circuit.
+        let (mut done, mut work, weight) = (0, 0, if self.universe.kernel().is_circuit() { 1 } else { 32 });
         while done < wanted
             && work < shares * STRETCH
             && (done == 0 || (self.field.len() < room && self.stop_at != Some(self.hash())))

@@ -1,43 +1,38 @@
-//! Computes a list of tiles from those around them.
+//! Computes the stale tiles from those around them, and marks those that the next pass must compute.
 
 use ahash::AHashMap;
 
-use super::by_leaves::evolve;
+use super::bands::{ALL_BANDS, BAND, BANDS, Marks, Need, SHAPES, bands_of, rows_of, window_rows};
+
+use super::cells::TilePlane;
 use super::dials::Dials;
-use super::field::Bordering;
-use super::{GROUP, MARGIN, Place, ROW, SIDE, STRIP, STRIPS};
+use super::edge::Edge;
+use super::field::{Bordering, Links};
+use super::stale::{Stale, Wake};
+use super::{GROUP, MARGIN, Place, ROW, SIDE};
+use crate::base::bits::ones;
 use crate::kernel::{Board, Kernel, Reading, Vector, VectorJob};
 
 /// Fewer jobs than this are not worth another thread.
-const LEAST_SHARE: usize = 32;
+const LEAST_SHARE: usize = 48;
 
-pub(super) const ALL_STRIPS: u8 = (1 << STRIPS) - 1;
-
-/// The strips in which a tile has changed.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Changes {
-    pub anywhere: u8,
-    /// In the columns that the next pass also reads for the tile beside it.
-    pub at_side: u8,
-}
-
-#[derive(Clone, Copy)]
 pub(super) struct StaleTile {
     pub tile: u32,
-    /// The tiles that its board is cut from: north-west, north-east, south-west, south-east.
-    pub sources: [u32; 4],
-    /// The strips that must be computed.
-    pub strips: u8,
-    /// Then all strips are computed.
-    pub is_at_edge: bool,
-    pub changes: Changes,
+    /// The tiles that its window is cut from: north-west, north-east, south-west, south-east.
+    sources: [u32; 4],
+    pub need: Need,
+    is_at_edge: bool,
+    /// The bands in which it has changed.
+    pub changes: Marks<u8>,
 }
 
 #[derive(Clone, Copy)]
 pub(super) struct Pass<'a> {
     pub kernel: &'a dyn Kernel,
     pub planes: usize,
-    pub from: &'a [[u64; SIDE]],
+    pub from: (&'a [TilePlane], &'a [Marks<u64>]),
+    pub links: &'a [Links],
     pub numbers: &'a AHashMap<Place, u32>,
     pub edges: &'a [Bordering],
     /// The tiles move south-east in this pass, and back in the next.
@@ -46,158 +41,209 @@ pub(super) struct Pass<'a> {
     pub odd: bool,
 }
 
-/// The buffers of one thread in a pass. A small pattern takes too many passes to make them for each.
+/// The buffers of one share of a pass. A small pattern takes too many passes to make them for each.
 #[derive(Default)]
 pub(super) struct Scratch {
     boards: Vec<Board>,
-    /// The jobs that are left over from full groups, with their heights.
-    rest: Vec<(usize, usize)>,
+    /// The jobs that are left over from full groups.
+    rest: Vec<usize>,
     reading: Option<Box<Reading>>,
+    /// What is left for the caller to mark.
+    pub wakes: Vec<Wake>,
 }
 
-impl Pass<'_> {
-    /// `jobs` are in order of their tiles, and `to` starts at tile `first`.
-    pub fn run(
-        self,
-        jobs: &mut [StaleTile],
-        to: &mut [[u64; SIDE]],
-        first: usize,
-        (dials, scratch): (Dials<'_>, &mut Scratch),
-        threads: usize,
-    ) {
-        if threads > 1 && jobs.len() >= 2 * LEAST_SHARE {
-            let (early, late) = jobs.split_at_mut((jobs.len() / 2).next_multiple_of(GROUP));
-            let middle = late[0].tile as usize;
-            let (low, high) = to.split_at_mut((middle - first) * self.planes);
-            let (threads, (before, after)) = (threads.div_ceil(2), dials.split_at(early.len()));
-            rayon::join(
-                || self.run(early, low, first, (before, scratch), threads),
-                || self.run(late, high, middle, (after, &mut Scratch::default()), threads),
-            );
-        } else {
-            self.kernel.instruction_set().run(Share { pass: self, jobs, to, first, dials, scratch });
+/// Some consecutive tiles, and all that a pass writes for them.
+pub(super) struct Share<'a> {
+    pub pass: Pass<'a>,
+    pub stale: Stale<'a>,
+    pub to: (&'a mut [TilePlane], &'a mut [Marks<u64>]),
+    /// A place for each stale tile.
+    pub jobs: &'a mut [StaleTile],
+    pub dials: Dials<'a>,
+    /// One for each part that it may be cut into.
+    pub scratch: &'a mut [Scratch],
+}
+
+impl Share<'_> {
+    pub fn run_in_parts(self) {
+        let Self { pass, stale, to, jobs, dials, scratch } = self;
+        let parts = scratch.len().min(jobs.len() / LEAST_SHARE);
+        if parts < 2 {
+            return pass.kernel.instruction_set().run(Share { pass, stale, to, jobs, dials, scratch });
         }
+        let (early, late, count) = stale.split(jobs.len() * (parts / 2) / parts);
+        let tiles = early.bands.len();
+        let (cells, rows) = (to.0.split_at_mut(tiles * pass.planes), to.1.split_at_mut(tiles));
+        let (jobs, dials, scratch) = (jobs.split_at_mut(count), dials.split_at(count), scratch.split_at_mut(parts / 2));
+        let early = Share { pass, stale: early, to: (cells.0, rows.0), jobs: jobs.0, dials: dials.0, scratch: scratch.0 };
+        let late = Share { pass, stale: late, to: (cells.1, rows.1), jobs: jobs.1, dials: dials.1, scratch: scratch.1 };
+        rayon::join(|| early.run_in_parts(), || late.run_in_parts());
     }
 }
 
-/// One thread's part of a pass. It is a vector job only so that its plain loops get the wide instructions.
-struct Share<'a, 'b> {
-    pass: Pass<'a>,
-    jobs: &'a mut [StaleTile],
-    to: &'a mut [[u64; SIDE]],
-    first: usize,
-    dials: Dials<'b>,
-    scratch: &'a mut Scratch,
-}
-
-impl VectorJob for Share<'_, '_> {
+/// It is a vector job also so that its plain loops get the wide instructions.
+impl VectorJob for Share<'_> {
     #[inline(always)]
     fn run<V: Vector>(mut self) {
-        let (mut boards, mut rest) = (std::mem::take(&mut self.scratch.boards), std::mem::take(&mut self.scratch.rest));
-        boards.resize(GROUP * self.pass.planes, Board::default());
-        // Jobs go to the kernel with others of their height. In the end, those left over fill up the taller groups.
-        let mut queues = [([0; GROUP], 0); STRIPS];
-        let mut next = 0;
+        self.list_jobs();
+        let mut scratch = std::mem::take(&mut self.scratch[0]);
+        scratch.boards.resize(GROUP * self.pass.planes, Board::default());
+        // Jobs go to the kernel with others of their shape. In the end, those left over fill up the dearer groups.
+        let (mut queues, mut next) = ([([0; GROUP], 0); SHAPES], 0);
         loop {
-            let (group, len, height) = if let Some(job) = self.jobs.get(next) {
-                let height = (job.strips >> job.strips.trailing_zeros()).ilog2() as usize + 1;
-                let (queue, len) = &mut queues[height - 1];
-                (queue[*len], *len, next) = (next, *len + 1, next + 1);
+            let (group, len) = if let Some(&StaleTile { need, .. }) = self.jobs.get(next) {
+                next += 1;
+                if need.bands().is_empty() {
+                    continue;
+                }
+                let (queue, len) = &mut queues[need.shape()];
+                (queue[*len], *len) = (next - 1, *len + 1);
                 if *len < GROUP {
                     continue;
                 }
-                (*queue, std::mem::take(len), height)
+                (*queue, std::mem::take(len))
             } else {
-                for (height, (queue, len)) in (1..).zip(&mut queues) {
-                    rest.extend(queue[..std::mem::take(len)].iter().map(|&job| (job, height)));
-                }
-                let Some(&(_, height)) = rest.last() else { break };
+                let rest = &mut scratch.rest;
+                queues.iter_mut().for_each(|(queue, len)| rest.extend(queue[..std::mem::take(len)].iter().copied()));
                 let (mut group, len) = ([0; GROUP], rest.len().min(V::LANES));
-                group.iter_mut().zip(rest.drain(rest.len() - len..)).for_each(|(place, (job, _))| *place = job);
-                (group, len, height)
+                if len == 0 {
+                    break;
+                }
+                group.iter_mut().zip(rest.drain(rest.len() - len..)).for_each(|(place, job)| *place = job);
+                (group, len)
             };
-            self.compute::<V>(&group[..len], height, &mut boards[..len * self.pass.planes]);
+            self.compute::<V>(&group[..len], &mut scratch);
         }
-        (self.scratch.boards, self.scratch.rest) = (boards, rest);
+        let phase = usize::from(self.pass.outward);
+        for job in self.jobs.iter() {
+            let readers = self.pass.links[job.tile as usize].neighbours[1 - phase];
+            self.stale.spoil(job.tile, readers, job.changes, phase, &mut scratch.wakes);
+        }
+        self.scratch[0] = scratch;
     }
 }
 
-impl Share<'_, '_> {
-    /// Computes `height` strips of each job, in the middle of its boards.
+impl<'a> Pass<'a> {
     #[inline(always)]
-    fn compute<V: Vector>(&mut self, group: &[usize], height: usize, boards: &mut [Board]) {
-        let Pass { kernel, planes, from, numbers, edges, outward, generations, odd } = self.pass;
-        let edge = |job: &StaleTile| {
-            job.is_at_edge.then(|| edges[job.tile as usize].0[usize::from(outward)].as_deref()).flatten()
-        };
-        let first_strip = |job: &StaleTile| (job.strips.trailing_zeros() as usize).min(STRIPS - height);
-        let top = MARGIN * (STRIPS - height);
+    fn edge(&self, tile: u32) -> Option<&'a Edge> {
+        self.edges.get(tile as usize)?.0[usize::from(self.outward)].as_deref()
+    }
+}
+
+impl Share<'_> {
+    /// Makes a job of each stale tile, and empties the stale bands that no cell can reach.
+    #[inline(always)]
+    fn list_jobs(&mut self) {
+        let Pass { planes, from, links, outward, .. } = self.pass;
+        let (in_strips, mut jobs) = (!self.dials.clips.is_empty() , self.jobs.iter_mut());
+        for (at, word) in self.stale.tiles.iter_mut().enumerate() {
+            for own in ones(std::mem::take(word)).map(|bit| 64 * at + bit) {
+                let (tile, stale) = ((self.stale.first + own) as u32, std::mem::take(&mut self.stale.bands[own]));
+                let [beside, over, across] = links[tile as usize].neighbours[usize::from(!outward)];
+                let sources = if outward { [tile, beside, over, across] } else { [across, over, beside, tile] };
+                let edge = self.pass.edge(tile);
+                let (need, emptied) = match edge {
+                    Some(edge) if edge.is_off_grid() => Default::default(),
+                    Some(_) => (Need::whole_strips(ALL_BANDS), 0),
+                    None if in_strips => (Need::whole_strips(stale), 0),
+                    None => {
+                        let [nw, ne, sw, se] = sources;
+                        let rows = |source: u32| from.1[source as usize];
+                        Need::new(stale, window_rows([rows(nw), rows(ne), rows(sw), rows(se)], outward))
+                    }
+                };
+                let (occupied, mut changes) = (&mut self.to.1[own], Marks::default());
+                while occupied.anywhere & emptied != 0 {
+                    let band = (occupied.anywhere & emptied).trailing_zeros() as usize / BAND;
+                    let rows = rows_of(band..band + 1);
+                    for plane in &mut self.to.0[own * planes..][..planes] {
+                        plane.as_chunks_mut().0[band] = [0; BAND];
+                    }
+                    changes.anywhere |= 1 << band;
+                    changes.at_side |= u8::from(occupied.at_side & rows != 0) << band;
+                    *occupied = Marks { anywhere: occupied.anywhere & !rows, at_side: occupied.at_side & !rows };
+                }
+                let job = jobs.next().expect("there is a place for each");
+                *job = StaleTile { tile, sources, need, is_at_edge: edge.is_some(), changes };
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn compute<V: Vector>(&mut self, group: &[usize], scratch: &mut Scratch) {
+        let Pass { kernel, planes, from, numbers, outward, generations, odd, .. } = self.pass;
+        let boards = &mut scratch.boards[..group.len() * planes];
+        // The last has the latest shape.
+        let are_islands = self.jobs[group[group.len() - 1]].need.is_island();
+        let height = group.iter().fold(0, |height, &job| self.jobs[job].need.bands().len().max(height));
+        let placing = |job: &StaleTile| if are_islands { job.need.as_island() } else { job.need.as_block(height) };
+        let left = if outward { 0 } else { SIDE - 2 * MARGIN } as u32;
+        let mut margin = 32;
         for (&job, boards) in group.iter().zip(boards.chunks_exact_mut(planes)) {
-            let job = &self.jobs[job];
-            let first = first_strip(job) + if outward { 0 } else { STRIPS - 1 };
+            let (job, placing) = (&self.jobs[job], placing(&self.jobs[job]));
+            margin = margin.min(placing.kept_top).min(64 - placing.kept_top - BAND * placing.kept.len());
             for (plane, board) in boards.iter_mut().enumerate() {
-                for (strip, rows) in (first..=first + height).zip(board.0[top..].as_chunks_mut().0) {
-                    let source = |side: usize| {
-                        let tile = job.sources[strip / STRIPS * 2 + side] as usize;
-                        &from[tile * planes + plane].as_chunks().0[strip % STRIPS]
-                    };
-                    cut(source(0), source(1), if outward { 0 } else { SIDE - STRIP }, rows);
+                if are_islands {
+                    (0..64 / V::LANES).for_each(|block| V::splat(0).store(&mut board.0[block * V::LANES..]));
+                }
+                let [nw, ne, sw, se] = job.sources;
+                let source = |tile: u32| from.0[tile as usize * planes + plane].as_chunks::<BAND>().0;
+                let (north, south) = ((source(nw), source(ne)), (source(sw), source(se)));
+                for (band, rows) in placing.read.clone().zip(board.0[placing.top..].as_chunks_mut::<BAND>().0) {
+                    let band = if outward { band } else { band + BANDS - 2 };
+                    let ((west, east), band) = if band < BANDS { (north, band) } else { (south, band - BANDS) };
+                    for y in (0..BAND / V::LANES).map(|block| block * V::LANES) {
+                        let (west, east) = (V::load(&west[band][y..]), V::load(&east[band][y..]));
+                        (west.east_by(left) | east.west_by(SIDE as u32 - left)).store(&mut rows[y..]);
+                    }
                 }
             }
-            for piece in edge(job).map_or(&[][..], |edge| &edge.pieces) {
+            for piece in job.is_at_edge.then(|| self.pass.edge(job.tile)).flatten().map_or(&[][..], |edge| &edge.pieces) {
                 let source = numbers.get(&piece.source).map_or(0, |&tile| tile as usize);
-                boards.iter_mut().zip(&from[source * planes..]).for_each(|(board, source)| piece.copy(source, board));
+                boards.iter_mut().zip(&from.0[source * planes..]).for_each(|(board, source)| piece.copy(source, board));
             }
         }
         if self.dials.clips.is_empty() {
-            evolve(kernel, boards, [MARGIN, top + MARGIN], generations, odd);
+            kernel.evolve(boards, margin, generations, odd, None);
         } else {
-            let firsts = std::array::from_fn(|board| group.get(board).map_or(0, |&job| first_strip(&self.jobs[job])));
-            self.dials.evolve::<V>(
-                (kernel, generations, odd),
-                boards,
-                (group, firsts, height),
-                self.scratch.reading.get_or_insert_default(),
-            );
+            let first = |board| group.get(board).map_or(0, |&job: &usize| placing(&self.jobs[job]).kept.start / 2);
+            let strips = (group, std::array::from_fn(first), height / 2);
+            self.dials.evolve::<V>((kernel, generations, odd), boards, strips, scratch.reading.get_or_insert_default());
         }
 
-        let side = if outward { ROW & !(ROW >> STRIP) } else { (1 << STRIP) - 1 };
+        let side = V::splat(if outward { ROW & !(ROW >> (2 * MARGIN)) } else { (1 << (2 * MARGIN)) - 1 });
         for (&job, boards) in group.iter().zip(boards.chunks_exact_mut(planes)) {
             let job = &mut self.jobs[job];
-            if let Some(edge) = edge(job) {
+            if let Some(edge) = job.is_at_edge.then(|| self.pass.edge(job.tile)).flatten() {
                 boards.iter_mut().for_each(|board| edge.clip(board));
             }
-            let first = first_strip(job);
-            for (board, tile) in boards.iter().zip(&mut self.to[(job.tile as usize - self.first) * planes..]) {
-                for (strip, rows) in (first..first + height).zip(board.0[top + MARGIN..].as_chunks().0) {
-                    let changed = keep(rows, &mut tile.as_chunks_mut().0[strip]);
-                    job.changes.anywhere |= u8::from(changed != 0) << strip;
-                    job.changes.at_side |= u8::from(changed & side != 0) << strip;
+            let (placing, own) = (placing(job), job.tile as usize - self.stale.first);
+            let (mut occupied, mut changed) = (Marks::<u64>::default(), Marks::<u64>::default());
+            for (board, tile) in boards.iter().zip(&mut self.to.0[own * planes..]) {
+                for (band, rows) in placing.kept.clone().zip(board.0[placing.kept_top..].as_chunks::<BAND>().0) {
+                    for y in (0..BAND / V::LANES).map(|block| block * V::LANES) {
+                        let (new, row) = (V::load(&rows[y..]).east_by(MARGIN as u32) & V::splat(ROW), band * BAND + y);
+                        changed.add(new ^ V::load(&tile[row..]), side, row);
+                        occupied.add(new, side, row);
+                        new.store(&mut tile[row..]);
+                    }
                 }
             }
+            let (old, others) = (&mut self.to.1[own], !rows_of(placing.kept));
+            old.anywhere = old.anywhere & others | occupied.anywhere;
+            old.at_side = old.at_side & others | occupied.at_side;
+            job.changes.anywhere |= bands_of(changed.anywhere);
+            job.changes.at_side |= bands_of(changed.at_side);
         }
     }
 }
 
-type Strip = [u64; STRIP];
-
-/// Cuts 64 columns from two strips that lie side by side, `left` cells from their start.
-#[inline(always)]
-fn cut(west: &Strip, east: &Strip, left: usize, rows: &mut Strip) {
-    let (west, east) = (*west, *east);
-    for y in 0..STRIP {
-        rows[y] = west[y] >> left | east[y] << (SIDE - left);
+impl Marks<u64> {
+    /// Adds those of the rows from number `first` on that have cells.
+    #[inline(always)]
+    fn add<V: Vector>(&mut self, rows: V, side: V, first: usize) {
+        let all = (1 << V::LANES) - 1;
+        self.anywhere |= u64::from(rows.empty_lanes() ^ all) << first;
+        self.at_side |= u64::from((rows & side).empty_lanes() ^ all) << first;
     }
-}
-
-/// Stores the middle columns of a board's rows, and returns the columns in which they differ from what was there.
-#[inline(always)]
-fn keep(rows: &Strip, strip: &mut Strip) -> u64 {
-    let (mut new, mut changed) = (*rows, 0);
-    for y in 0..STRIP {
-        new[y] = new[y] >> MARGIN & ROW;
-        changed |= new[y] ^ strip[y];
-    }
-    *strip = new;
-    changed
 }

@@ -7,7 +7,8 @@ use std::borrow::BorrowMut;
 
 use super::layers::{Layers, Paging};
 use super::quiet::Quiet;
-use super::strips::{PADDING, Strip, Vicinity, ones};
+use super::strips::{PADDING, Strip, Vicinity};
+use crate::base::bits::ones;
 use super::walk::Walk;
 use crate::kernel::vector::{Bytes, MAX_LANES, Vector};
 use crate::kernel::{InstructionSet, widened};

@@ -35,13 +35,3 @@ impl<'a, const WIDTH: usize> Vicinity<'a, WIDTH> {
         self.at(Self::offset(cell))
     }
 }
-
-/// The members of a set of cells or of strips, lowest first.
-#[inline(always)]
-pub(super) fn ones(mut set: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let member = (set != 0).then(|| set.trailing_zeros() as usize);
-        set &= set.wrapping_sub(1);
-        member
-    })
-}

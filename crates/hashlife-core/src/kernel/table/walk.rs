@@ -1,6 +1,7 @@
 //! The next states of a few cells, one at a time.
 
-use super::strips::{Strip, Vicinity, ones};
+use super::strips::{Strip, Vicinity};
+use crate::base::bits::ones;
 use crate::rule::{Diagram, Function};
 
 /// A diagram's entries in 16 bits, padded so that any of them plus any state is an index that needs no check.
