@@ -6,7 +6,7 @@
 use std::ops::Range;
 use std::slice;
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering};
 
 #[cfg(target_arch = "x86_64")]
 use super::circuit::x86::Code;
@@ -16,15 +16,18 @@ use super::totalistic::{Life, Totalistic};
 use super::vector::Vector;
 use crate::rule::{Neighborhood, Transitions};
 
-/// `(steps, moves)`: once the kernel has run `steps` times, spend `moves` on looking for a smaller circuit. The moves
-/// take less time than the steps have.
-const TIERS: [(u32, usize); 3] = [(1 << 11, 200), (1 << 16, 2000), (1 << 19, 10_000)];
+/// `(steps, moves)`: once the kernel has run `steps` times, spend `moves` on looking for a smaller circuit. A move takes
+/// as long as about twenty steps of machine code, or one of the logic that comes before it.
+const TIERS: [(u32, usize); 6] =
+    [(1 << 9, 300), (1 << 12, 400), (1 << 15, 1000), (1 << 17, 2000), (1 << 19, 4000), (1 << 20, 6000)];
 
 /// A rule without B0. The families with more states use it to decide who lives.
 pub(super) struct TwoState {
     transitions: Transitions,
     first: Method,
     later: [OnceLock<Method>; TIERS.len()],
+    /// The last of those that has been found, counted from 1.
+    latest: AtomicUsize,
     /// The steps taken, for as long as there is a faster method to come.
     steps: AtomicU32,
 }
@@ -45,13 +48,19 @@ impl TwoState {
             Some((birth, survival)) => Method::Totalistic(Totalistic::new(birth, survival)),
             None => Method::Products(Products::new(transitions)),
         };
-        let steps = AtomicU32::new(if matches!(first, Method::Life) { u32::MAX } else { 0 });
-        Self { transitions: *transitions, first, later: Default::default(), steps }
+        let steps = AtomicU32::new(match first {
+            Method::Life => u32::MAX,
+            // It is quick enough to wait for the second tier.
+            Method::Totalistic(_) => TIERS[0].0 + 1,
+            _ => 0,
+        });
+        Self { transitions: *transitions, first, later: Default::default(), latest: AtomicUsize::new(0), steps }
     }
 
     #[inline(always)]
     fn method(&self) -> &Method {
-        self.later.iter().rev().find_map(OnceLock::get).unwrap_or(&self.first)
+        let latest = self.later.get(self.latest.load(Ordering::Acquire).wrapping_sub(1));
+        latest.and_then(OnceLock::get).unwrap_or(&self.first)
     }
 
     /// The planes that [`Self::step`] works in. They never become more.
@@ -68,7 +77,11 @@ impl TwoState {
     pub fn step<V: Vector>(&self, plane: &mut Plane<V>, scratch: &mut [Plane<V>], rows: Range<usize>) {
         let steps = self.steps.load(Ordering::Relaxed);
         if steps <= TIERS[TIERS.len() - 1].0 {
-            self.count_step(steps, size_of::<V>());
+            // Threads may count a step twice, but skip none.
+            self.steps.store(steps + 1, Ordering::Relaxed);
+            if steps.is_power_of_two() {
+                self.improve(steps, size_of::<V>());
+            }
         }
         match self.method() {
             Method::Life => Life.step(slice::from_mut(plane), rows, false),
@@ -82,17 +95,16 @@ impl TwoState {
     }
 
     #[inline(never)]
-    fn count_step(&self, steps: u32, vector_bytes: usize) {
-        // Threads may count a step twice, but skip none.
-        self.steps.store(steps + 1, Ordering::Relaxed);
+    fn improve(&self, steps: u32, vector_bytes: usize) {
         let tier = TIERS.iter().position(|tier| tier.0 == steps);
         let Some(tier) = tier.filter(|&tier| self.later[tier].get().is_none()) else { return };
-        let code = self.code(vector_bytes, TIERS[tier].1);
-        if code.is_none() {
+        let method = self.code(vector_bytes, TIERS[tier].1).unwrap_or_else(|| {
             self.steps.store(u32::MAX / 2, Ordering::Relaxed);
-        }
-        if let Some(method) = code.or_else(|| self.circuit()) {
+            self.circuit()
+        });
+        if let Some(method) = method {
             self.later[tier].get_or_init(|| method);
+            self.latest.fetch_max(tier + 1, Ordering::Release);
         }
     }
 
@@ -103,13 +115,18 @@ impl TwoState {
         (circuit.scratch() <= Products::SCRATCH).then_some(Method::Program(circuit))
     }
 
+    /// `None` if the rule cannot be compiled, and else any code that is shorter than that in use.
     #[cfg(target_arch = "x86_64")]
-    fn code(&self, vector_bytes: usize, moves: usize) -> Option<Method> {
-        Code::new(&self.transitions, vector_bytes, moves).map(Method::Code)
+    fn code(&self, vector_bytes: usize, moves: usize) -> Option<Option<Method>> {
+        let code = match self.method() {
+            Method::Code(code) => code.shortened(moves),
+            _ => Some(Code::new(&self.transitions, vector_bytes, moves)?),
+        };
+        Some(code.map(Method::Code))
     }
 
     #[cfg(not(target_arch = "x86_64"))]
-    fn code(&self, _: usize, _: usize) -> Option<Method> {
+    fn code(&self, _: usize, _: usize) -> Option<Option<Method>> {
         None
     }
 }
@@ -154,7 +171,7 @@ mod tests {
                 }
             }
             if cfg!(target_arch = "x86_64") && V::LANES > 1 && !matches!(logic.first, Method::Life) {
-                assert!(logic.later[tiers.len() - 2].get().is_some() && logic.scratch() == 0, "it was not compiled");
+                assert!(logic.latest.load(Ordering::Relaxed) > 0 && logic.scratch() == 0, "it was not compiled");
             }
         }
     }
@@ -169,10 +186,10 @@ mod tests {
         for rule in
             ["B/S", "B/S012345678", "B36/S23", "B2n3/S23-q", "B34ek5ak/S2-c34iz", "B24/S234H", "B13/S012V", "W30"]
         {
-            check(rule.parse::<Rule>().unwrap().two_state().unwrap(), TIERS.len());
+            check(rule.parse::<Rule>().unwrap().two_state().unwrap(), 4);
         }
         for bit in 0..9 {
-            check(&Transitions::from_fn(|block| block >> bit & 1 == 1), 1);
+            check(&Transitions::from_fn(|block| block >> bit & 1 == 1), 2);
         }
     }
 
@@ -188,7 +205,7 @@ mod tests {
                 1 => values[usize::from(block & mask)],
                 _ => values[usize::from(block)],
             };
-            check(&Transitions::from_fn(next), 1);
+            check(&Transitions::from_fn(next), 2);
         }
     }
 }

@@ -1,6 +1,5 @@
 //! Reads the strips of tiles in every generation of a pass.
 
-
 use super::{GROUP, MARGIN, ROW, SIDE, STRIP, STRIPS};
 use crate::kernel::{Board, Kernel, Reading, Vector};
 

@@ -81,7 +81,8 @@ impl TileMap {
 
     /// The memory that a tile takes, with its share of the tables.
     pub fn tile_bytes(&self) -> usize {
-        2 * self.planes * size_of::<TilePlane>() + 208
+        2 * self.planes * size_of::<TilePlane>()
+            + 208
             + self.boundary.as_ref().map_or(0, |_| 256)
             + self.metering.as_ref().map_or(0, |(meter, ..)| meter.tile_bytes())
     }
@@ -114,11 +115,14 @@ impl TileMap {
     }
 
     /// The planes of a tile at rest.
-    pub fn get(&self, place: Place) -> &[TilePlane] { self.cells[0].tile(self.numbers.get(&place).map_or(0, |&tile| tile as usize))
+    pub fn get(&self, place: Place) -> &[TilePlane] {
+        self.cells[0].tile(self.numbers.get(&place).map_or(0, |&tile| tile as usize))
     }
 
     /// For filling the field before its first round.
-    pub fn get_mut(&mut self, place: Place) -> &mut [TilePlane] { let tile = self.find_or_add(place) as usize; self.cells[0].tile_mut(tile)
+    pub fn get_mut(&mut self, place: Place) -> &mut [TilePlane] {
+        let tile = self.find_or_add(place) as usize;
+        self.cells[0].tile_mut(tile)
     }
 
     /// The places of the tiles that hold cells at rest.
@@ -126,13 +130,12 @@ impl TileMap {
         (1..self.links.len()).filter(|&tile| !self.cells[0].is_blank(tile)).map(|tile| self.links[tile].place)
     }
 
-    
-
     fn find_or_add(&mut self, place: Place) -> u32 {
         let fresh = self.links.len() as u32;
         let tile = *self.numbers.entry(place).or_insert(fresh);
         if tile == fresh {
-            self.links.push(Links { place, neighbours: [[0; 3]; 2] }); self.resize();
+            self.links.push(Links { place, neighbours: [[0; 3]; 2] });
+            self.resize();
             self.link(tile);
             if let Some(Boundary { grid, reach, tiles, .. }) = &mut self.boundary {
                 tiles.push(([0, 1].map(|phase| Edge::new(*grid, place, phase, *reach).map(Box::new)), 0));
@@ -195,7 +198,8 @@ impl TileMap {
             let other = self.find_or_add(place);
             self.stale().mark(other, ALL_BANDS);
         }
-        if phase == 0 && self.boundary.is_some() { self.rehash(tile as usize);
+        if phase == 0 && self.boundary.is_some() {
+            self.rehash(tile as usize);
         }
     }
 
@@ -205,11 +209,13 @@ impl TileMap {
         kernel: &dyn Kernel,
         phase: usize,
         (generations, odd): (usize, bool),
-        shares: usize, ) -> usize {
+        shares: usize,
+    ) -> usize {
         if self.last[phase].replace((generations, odd)) != Some((generations, odd)) {
             self.wake_all(phase);
         }
-        let Self { planes, boundary, numbers, links, cells: [rest, halfway], stale, jobs, scratch, metering, .. } = self;
+        let Self { planes, boundary, numbers, links, cells: [rest, halfway], stale, jobs, scratch, metering, .. } =
+            self;
         let (from, to) = if phase == 0 { (rest, halfway) } else { (halfway, rest) };
         let stale = Stale { first: 0, bands: &mut stale.0, tiles: &mut stale.1 };
         jobs.resize(stale.count(), StaleTile::default());

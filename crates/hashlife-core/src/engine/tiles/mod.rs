@@ -31,7 +31,6 @@ use crate::kernel::STRIP;
 use crate::rule::Tiling;
 use crate::tree::{Pattern, Tree, Universe};
 
-
 use field::TileMap;
 use meter::Meter;
 

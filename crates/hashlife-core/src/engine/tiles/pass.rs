@@ -75,7 +75,8 @@ impl Share<'_> {
         let tiles = early.bands.len();
         let (cells, rows) = (to.0.split_at_mut(tiles * pass.planes), to.1.split_at_mut(tiles));
         let (jobs, dials, scratch) = (jobs.split_at_mut(count), dials.split_at(count), scratch.split_at_mut(parts / 2));
-        let early = Share { pass, stale: early, to: (cells.0, rows.0), jobs: jobs.0, dials: dials.0, scratch: scratch.0 };
+        let early =
+            Share { pass, stale: early, to: (cells.0, rows.0), jobs: jobs.0, dials: dials.0, scratch: scratch.0 };
         let late = Share { pass, stale: late, to: (cells.1, rows.1), jobs: jobs.1, dials: dials.1, scratch: scratch.1 };
         rayon::join(|| early.run_in_parts(), || late.run_in_parts());
     }
@@ -135,7 +136,7 @@ impl Share<'_> {
     #[inline(always)]
     fn list_jobs(&mut self) {
         let Pass { planes, from, links, outward, .. } = self.pass;
-        let (in_strips, mut jobs) = (!self.dials.clips.is_empty() , self.jobs.iter_mut());
+        let (in_strips, mut jobs) = (!self.dials.clips.is_empty(), self.jobs.iter_mut());
         for (at, word) in self.stale.tiles.iter_mut().enumerate() {
             for own in ones(std::mem::take(word)).map(|bit| 64 * at + bit) {
                 let (tile, stale) = ((self.stale.first + own) as u32, std::mem::take(&mut self.stale.bands[own]));
@@ -198,7 +199,8 @@ impl Share<'_> {
                     }
                 }
             }
-            for piece in job.is_at_edge.then(|| self.pass.edge(job.tile)).flatten().map_or(&[][..], |edge| &edge.pieces) {
+            for piece in job.is_at_edge.then(|| self.pass.edge(job.tile)).flatten().map_or(&[][..], |edge| &edge.pieces)
+            {
                 let source = numbers.get(&piece.source).map_or(0, |&tile| tile as usize);
                 boards.iter_mut().zip(&from.0[source * planes..]).for_each(|(board, source)| piece.copy(source, board));
             }

@@ -52,15 +52,17 @@ impl Arity {
 }
 
 impl Gate {
-    #[inline]
+    #[inline(always)]
     pub fn apply(self, [a, b, c]: [&Blocks; 3]) -> Blocks {
         // The table as a sum of products.
         let terms = [(1, 0x55), (2, 0x33), (4, 0x0F)].iter().fold(self.table, |t, (by, low)| t ^ (t & low) << by);
         let m: [u64; 8] = std::array::from_fn(|term| u64::from(terms >> term & 1).wrapping_neg());
-        std::array::from_fn(|word| {
+        let mut values = [0; 8];
+        for (word, value) in values.iter_mut().enumerate() {
             let (a, b, c) = (a[word], b[word], c[word]);
-            (a & (m[1] ^ (b & m[3]))) ^ (b & m[2]) ^ (c & (m[4] ^ (a & (m[5] ^ (b & m[7]))) ^ (b & m[6])))
-        })
+            *value = (a & (m[1] ^ (b & m[3]))) ^ (b & m[2]) ^ (c & (m[4] ^ (a & (m[5] ^ (b & m[7]))) ^ (b & m[6])));
+        }
+        values
     }
 
     /// Its table with the inputs in another order, which names all that are not spare.
@@ -104,7 +106,7 @@ impl Network {
         &self.signals[usize::from(signal)]
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, gate: Gate) -> u16 {
         self.signals.push(gate.apply(gate.inputs.map(|input| self.signal(input))));
         self.gates.push(gate);
@@ -112,12 +114,14 @@ impl Network {
     }
 
     /// Becomes those gates of `other` that its result needs, each after its inputs. `other`'s may be in any order.
+    #[inline(always)]
     pub fn copy_needed(&mut self, other: &Self, numbers: &mut Vec<u16>) {
         fn copy(to: &mut Network, from: &Network, signal: u16, numbers: &mut [u16]) -> u16 {
             let Some(gate) = from.gate(signal) else { return signal };
             if numbers[usize::from(signal)] == 0 {
                 let inputs = gate.inputs.map(|input| copy(to, from, input, numbers));
-                numbers[usize::from(signal)] = to.push(Gate { inputs, ..gate });
+                numbers[usize::from(signal)] = (INPUTS + to.gates.len()) as u16;
+                to.gates.push(Gate { inputs, ..gate });
             }
             numbers[usize::from(signal)]
         }
@@ -126,6 +130,9 @@ impl Network {
         self.signals.truncate(INPUTS);
         self.gates.clear();
         self.result = copy(self, other, other.result, numbers);
+        for gate @ Gate { inputs: [a, b, c], .. } in &self.gates {
+            self.signals.push(gate.apply([self.signal(*a), self.signal(*b), self.signal(*c)]));
+        }
     }
 
     /// A bit for each form that a row must have, be it only to make others.

@@ -4,7 +4,8 @@
 //! in those blocks. Most moves save nothing, but now and then one leaves a gate without a reader.
 
 use super::network::{AND, AND_NOT, Arity, FORMS, Gate, INPUTS, Network, OR, XOR};
-use super::synthesis::{Blocks, both, split};
+use super::synthesis::{Blocks, both, differences, is_empty, split};
+use crate::kernel::vector::widely;
 
 /// The sets of inputs that a move tries.
 const TRIES: usize = 16;
@@ -17,9 +18,18 @@ const MOST_UPHILL: usize = 2;
 
 /// The cheapest network on a walk of `moves`, which is the same every time.
 pub(super) fn shrunk(start: Network, moves: usize) -> Network {
+    widely(
+        #[inline(always)]
+        || walk(start, moves),
+    )
+}
+
+#[inline(always)]
+fn walk(start: Network, moves: usize) -> Network {
     let [mut best, trial, mut next] = [(); 3].map(|()| start.clone());
     let (is_affected, usable, near, mut numbers) = Default::default();
-    let mut walk = Walk { network: start, trial, random: fastrand::Rng::with_seed(1), is_affected, usable, near };
+    let mut walk =
+        Walk { network: start, trial, random: fastrand::Rng::with_seed(moves as u64), is_affected, usable, near };
     for _ in 0..moves {
         if walk.network.gates.is_empty() || !walk.find_move() {
             continue;
@@ -48,20 +58,13 @@ struct Walk {
     near: Vec<u16>,
 }
 
-fn is_empty(blocks: &Blocks) -> bool {
-    blocks.iter().fold(0, |any, word| any | word) == 0
-}
-
-fn differences(a: &Blocks, b: &Blocks) -> Blocks {
-    std::array::from_fn(|word| a[word] ^ b[word])
-}
-
 impl Walk {
     fn one_in(&mut self, odds: u32) -> bool {
         self.random.u32(..odds) == 0
     }
 
     /// Looks for another way to make one gate's signal, and says whether `trial` has one.
+    #[inline(always)]
     fn find_move(&mut self) -> bool {
         let target = self.random.usize(INPUTS..self.network.signals.len());
         let (care, goal) = (self.care(target), self.network.signals[target]);
@@ -72,7 +75,7 @@ impl Walk {
         trial.gates.clone_from(&network.gates);
         trial.result = network.result;
         let is_same = |signal: &u16| is_empty(&both(&care, &differences(&goal, network.signal(*signal))));
-        if let Some(same) = [0].into_iter().chain(usable.iter().copied()).find(is_same) {
+        if let Some(same) = if is_same(&0) { Some(0) } else { usable.iter().copied().find(is_same) } {
             let readers = trial.gates.iter_mut().flat_map(|gate| &mut gate.inputs).chain([&mut trial.result]);
             readers.filter(|input| usize::from(**input) == target).for_each(|input| *input = same);
             return true;
@@ -118,6 +121,7 @@ impl Walk {
     }
 
     /// The blocks in which a signal matters, and the empty one, in which it has to stay 0.
+    #[inline(always)]
     fn care(&mut self, target: usize) -> Blocks {
         let Self { network, trial: Network { signals: flipped, .. }, is_affected, .. } = self;
         is_affected.clear();
@@ -137,12 +141,15 @@ impl Walk {
     }
 
     /// A gate unlike `old` that reads `kept` and at most one more signal, and gives `goal` in the blocks of `care`.
+    #[inline(always)]
     fn complete(&mut self, kept: [u16; 2], goal: &Blocks, care: &Blocks, old: Gate) -> Option<Gate> {
         let network = &self.network;
-        let [high, low] = split(care, network.signal(kept[1])).map(|half| split(&half, network.signal(kept[0])));
+        let [high, low] = split(care, network.signal(kept[1]));
+        let (high, low) = (split(&high, network.signal(kept[0])), split(&low, network.signal(kept[0])));
         let (mut mixed, mut count, mut table) = ([(0, [0; 8]); 4], 0, 0);
-        for (at, part) in [low[1], low[0], high[1], high[0]].into_iter().enumerate() {
-            match split(&part, goal).map(|half| is_empty(&half)) {
+        for (at, &part) in [&low[1], &low[0], &high[1], &high[0]].into_iter().enumerate() {
+            let [on, off] = split(&part, goal);
+            match [is_empty(&on), is_empty(&off)] {
                 [false, false] => (mixed[count], count) = ((at, part), count + 1),
                 [false, true] => table |= 0x11 << at,
                 _ => {}
@@ -157,15 +164,23 @@ impl Walk {
         }
         let (before, after) = self.usable.split_at(self.random.usize(..self.usable.len()));
         let is_old = kept.iter().all(|signal| *signal == 0 || old.inputs.contains(signal));
-        after.iter().chain(before).find_map(|&last| {
-            // Where the kept inputs leave the goal open, the last must be the goal or its complement.
-            let (unlike, mut table) = (differences(goal, network.signal(last)), table);
-            for (at, part) in &mixed[..count] {
-                let unlike = both(&unlike, part);
-                let entries = is_empty(&unlike).then_some(0x10).or(is_empty(&differences(&unlike, part)).then_some(1));
-                table |= entries? << at;
+        for signals in [after, before] {
+            'signals: for &last in signals {
+                // Where the kept inputs leave the goal open, the last must be the goal or its complement.
+                let (unlike, mut table) = (differences(goal, network.signal(last)), table);
+                for (at, part) in &mixed[..count] {
+                    let unlike = both(&unlike, part);
+                    let (is_goal, is_complement) = (is_empty(&unlike), is_empty(&differences(&unlike, part)));
+                    if !(is_goal | is_complement) {
+                        continue 'signals;
+                    }
+                    table |= if is_goal { 0x10 } else { 1 } << at;
+                }
+                if !is_old || !old.inputs.contains(&last) {
+                    return Some(gate(last, table));
+                }
             }
-            (!is_old || !old.inputs.contains(&last)).then(|| gate(last, table))
-        })
+        }
+        None
     }
 }

@@ -5,6 +5,7 @@
 
 use super::features::Group::{self, *};
 use super::{CELL, Multiplexer, Program};
+use crate::kernel::vector::widely;
 use crate::rule::Transitions;
 
 /// A bit for each block of 3×3 cells.
@@ -54,13 +55,26 @@ fn contains(blocks: &Blocks, block: usize) -> bool {
     blocks[block / 64] >> (block % 64) & 1 == 1
 }
 
+#[inline(always)]
 pub(super) fn both(a: &Blocks, b: &Blocks) -> Blocks {
     std::array::from_fn(|word| a[word] & b[word])
 }
 
 /// The blocks of `care` where a signal is 1, and those where it is 0.
+#[inline(always)]
 pub(super) fn split(care: &Blocks, signal: &Blocks) -> [Blocks; 2] {
-    [both(care, signal), both(care, &signal.map(|word| !word))]
+    let high = both(care, signal);
+    [high, differences(care, &high)]
+}
+
+#[inline(always)]
+pub(super) fn differences(a: &Blocks, b: &Blocks) -> Blocks {
+    std::array::from_fn(|word| a[word] ^ b[word])
+}
+
+#[inline(always)]
+pub(super) fn is_empty(blocks: &Blocks) -> bool {
+    blocks.iter().fold(0, |any, word| any | word) == 0
 }
 
 struct Synthesis {
@@ -106,8 +120,12 @@ impl Synthesis {
         Some(chosen)
     }
 
+    #[inline(always)]
     fn existing(&self, care: &Blocks) -> Option<usize> {
-        self.signals.iter().position(|signal| (0..8).all(|word| (signal[word] ^ self.goal[word]) & care[word] == 0))
+        self.signals.iter().position(
+            #[inline(always)]
+            |signal| is_empty(&both(&differences(signal, &self.goal), care)),
+        )
     }
 
     /// A signal that equals the goal on the blocks of `care`.
@@ -115,14 +133,10 @@ impl Synthesis {
         if let Some(signal) = self.existing(care) {
             return Some(signal);
         }
-        let mut splits = (CELL..self.inputs)
-            .map(|input| (input, split(care, &self.signals[input])))
-            .filter(|(_, halves)| !halves.contains(&[0; 8]));
-        let (selector, halves) = if self.in_order {
-            splits.next()?
-        } else {
-            splits.min_by_key(|(_, halves)| halves.iter().map(|half| self.difficulty(half)).sum::<u32>())?
-        };
+        let (selector, halves) = widely(
+            #[inline(always)]
+            || self.easiest_split(care),
+        )?;
         let high = self.signal(&halves[0])?;
         // An input that makes no difference here needs no gate.
         if self.existing(care) == Some(high) {
@@ -135,7 +149,25 @@ impl Synthesis {
         (self.gates.len() < self.limit).then_some(self.signals.len() - 1)
     }
 
+    /// The input to split the blocks of `care` on, and the halves.
+    #[inline(always)]
+    fn easiest_split(&self, care: &Blocks) -> Option<(usize, [Blocks; 2])> {
+        let (mut best, mut least) = (None, u32::MAX);
+        for input in CELL..self.inputs {
+            let halves @ [high, low] = split(care, &self.signals[input]);
+            if is_empty(&high) || is_empty(&low) {
+                continue;
+            }
+            let difficulty = if self.in_order { 0 } else { self.difficulty(&high) + self.difficulty(&low) };
+            if difficulty < least {
+                (best, least) = (Some((input, halves)), difficulty);
+            }
+        }
+        best
+    }
+
     /// A guess at the gates that these blocks need, in hundredths: one, and more the more mixed their goals are.
+    #[inline(always)]
     fn difficulty(&self, care: &Blocks) -> u32 {
         if self.existing(care).is_some() {
             return 0;

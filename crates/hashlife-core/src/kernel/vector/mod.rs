@@ -157,6 +157,24 @@ impl InstructionSet {
     }
 }
 
+/// Runs plain loops with the widest instructions that there are. The closure must be `#[inline(always)]`.
+#[inline(always)]
+pub(crate) fn widely<T>(work: impl FnOnce() -> T) -> T {
+    struct Job<F>(F);
+    impl<F: FnOnce()> VectorJob for Job<F> {
+        #[inline(always)]
+        fn run<V: Vector>(self) {
+            self.0();
+        }
+    }
+    let mut result = None;
+    InstructionSet::best().run(Job(
+        #[inline(always)]
+        || result = Some(work()),
+    ));
+    result.expect("the job has run")
+}
+
 impl fmt::Display for InstructionSet {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {

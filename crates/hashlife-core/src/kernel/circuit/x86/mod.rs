@@ -13,6 +13,7 @@ use memmap2::{Mmap, MmapMut};
 
 use super::network::{AND, AND_NOT, Arity, CELL, FORMS, Gate, INPUTS, Network, OR, WEST, XOR};
 use super::portable::smallest;
+use super::rewire::shrunk;
 use crate::kernel::sliced::Plane;
 use crate::kernel::vector::Vector;
 use crate::rule::Transitions;
@@ -20,6 +21,8 @@ use slots::{Slots, instructions};
 
 /// The vectors on the stack for slots that do not fit in registers.
 const MOST_SPILLED: usize = 128;
+/// About the instructions for a row in an isotropic rule.
+const USUAL_COST: usize = 50;
 /// The code starts with its `ret`, so that every jump goes back.
 const ENTRY: usize = 1;
 
@@ -32,6 +35,7 @@ const SPILLED: u8 = 2;
 pub(in crate::kernel) struct Code {
     pages: Mmap,
     vector_bytes: usize,
+    network: Network,
 }
 
 impl Code {
@@ -43,16 +47,26 @@ impl Code {
             64 => Arity::Three,
             _ => return None,
         };
-        let network = &smallest(transitions, arity, moves);
+        Self::of(smallest(transitions, arity, moves))
+    }
+
+    /// Shorter code, if more of the search finds any. A network of [`USUAL_COST`] gets `moves`, and a smaller one fewer.
+    pub fn shortened(&self, moves: usize) -> Option<Self> {
+        let cost = self.network.cost();
+        let network = shrunk(self.network.clone(), moves * cost.min(USUAL_COST) / USUAL_COST);
+        Self::of(Some(network).filter(|network| network.cost() < cost)?)
+    }
+
+    fn of(network: Network) -> Option<Self> {
         let mut writer = Writer { bytes: vec![0xC3], is_wide: network.arity == Arity::Three, spare_holds: None };
-        let slots = Slots::new(network, writer.registers());
+        let slots = Slots::new(&network, writer.registers());
         if slots.count > writer.registers() + MOST_SPILLED {
             return None;
         }
-        writer.program(network, &slots);
+        writer.program(&network, &slots);
         let mut pages = MmapMut::map_anon(writer.bytes.len()).ok()?;
         pages.copy_from_slice(&writer.bytes);
-        Some(Self { pages: pages.make_exec().ok()?, vector_bytes: writer.vector_bytes() })
+        Some(Self { pages: pages.make_exec().ok()?, vector_bytes: writer.vector_bytes(), network })
     }
 
     /// Replaces `rows` by their next generation.
