@@ -123,7 +123,11 @@ impl Need {
     #[inline(always)]
     pub fn shape(self) -> usize {
         let (rows, bands) = (usize::from(self.rows[1] - self.rows[0]), self.bands().len());
-        if rows < BAND * bands { ((rows - 1) / BAND).min(ISLAND_SHAPES - 1) } else { ISLAND_SHAPES + bands - 1 }
+        if rows < BAND * bands || rows == 0 {
+            (rows.saturating_sub(1) / BAND).min(ISLAND_SHAPES - 1)
+        } else {
+            ISLAND_SHAPES + bands - 1
+        }
     }
 
     /// Whether so few rows are occupied that they are best put alone on an empty board. The kernel skips the others.

@@ -130,6 +130,14 @@ impl TileMap {
         (1..self.links.len()).filter(|&tile| !self.cells[0].is_blank(tile)).map(|tile| self.links[tile].place)
     }
 
+    /// Up to `most` tiles that the last pass has changed, from all over the field, each with whether it is an island.
+    pub fn sample_of_changed(&self, most: usize) -> impl Iterator<Item = (Place, bool)> {
+        let sample = self.jobs.iter().step_by(self.jobs.len().div_ceil(most).max(1));
+        sample
+            .filter(|job| job.changes.anywhere != 0)
+            .map(|job| (self.links[job.tile as usize].place, job.need.is_island()))
+    }
+
     fn find_or_add(&mut self, place: Place) -> u32 {
         let fresh = self.links.len() as u32;
         let tile = *self.numbers.entry(place).or_insert(fresh);

@@ -17,6 +17,7 @@ mod edge;
 mod field;
 mod meter;
 mod pass;
+mod probe;
 mod stale;
 
 use std::collections::VecDeque;
@@ -33,6 +34,8 @@ use crate::tree::{Pattern, Tree, Universe};
 
 use field::TileMap;
 use meter::Meter;
+pub(crate) use probe::Activity;
+use probe::Probe;
 
 pub(super) const MARGIN: usize = 8;
 pub(super) const SIDE: usize = 64 - 2 * MARGIN;
@@ -64,6 +67,7 @@ pub(crate) struct Tiles {
     /// Tiles computed in the last round.
     busy: usize,
     throttle: Throttle,
+    probe: Probe,
     /// A call returns as soon as the tiles have this [hash](Self::hash).
     pub stop_at: Option<u64>,
 }
@@ -89,8 +93,9 @@ impl Tiles {
         }
         let pass_length = (grid.reach(rule.is_isotropic()).min(MARGIN as i64) as usize / reach).max(1);
         let (field, memory) = (TileMap::new(layout.planes(), grid, pass_length * reach), universe.reserve(0)?);
-        let (odd, (prune_at, busy, throttle, stop_at)) = (pattern.is_odd(), Default::default());
-        let mut tiles = Self { universe, field, offset, odd, pass_length, memory, prune_at, busy, throttle, stop_at };
+        let (odd, (prune_at, busy, throttle, probe, stop_at)) = (pattern.is_odd(), Default::default());
+        let mut tiles =
+            Self { universe, field, offset, odd, pass_length, memory, prune_at, busy, throttle, probe, stop_at };
         // This gives a quick answer for a pattern that only a tree can hold.
         let cells = tiles.universe.store().limit() / tiles.bytes_for(1) * SIDE * SIDE;
         if near.tree().level > 12 && near.population() > cells.into() {
@@ -108,6 +113,10 @@ impl Tiles {
 
     pub fn len(&self) -> usize {
         self.field.len()
+    }
+
+    pub fn activity(&self) -> Activity {
+        self.probe.activity()
     }
 
     /// On a bounded grid, it is the same for equal cells after any two rounds.
@@ -177,6 +186,7 @@ impl Tiles {
                 }
             }
             self.odd = self.is_odd_after(generations);
+            self.probe.after_round(&self.field);
             (done, work) = (done + generations as u64, work + self.busy + 8 + self.field.len() / 1024);
         }
         (done, work)

@@ -1,4 +1,5 @@
-//! Changes engines during a run, in both directions. It starts in Hashlife, times the work, and does as `policy` says.
+//! Changes engines during a run, in both directions. It starts a soup on tiles and all else in Hashlife,
+//! times the work, and does as `policy` says.
 
 mod policy;
 mod series;
@@ -10,7 +11,7 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use crate::base::{Engine, Error, Result};
-use crate::engine::hashlife::{Ramp, Step, World};
+use crate::engine::hashlife::{Ramp, World};
 use crate::engine::streamlife::{Traffic, Weave, traffic};
 use crate::engine::tiles::Tiles;
 use crate::engine::{Gauge, Measurement, Stepper, Watch};
@@ -20,6 +21,10 @@ use series::SeriesRecord;
 
 /// The least [`regularity`] of a pattern that is no soup, however dense.
 const REGULAR: f64 = 2.0;
+/// This many occupied squares are enough to see whether a pattern is dense.
+const FEW_SQUARES: usize = 256;
+/// Hashlife's first step on a dense pattern is two to this power, so that tiles are soon considered.
+const DENSE_EXPONENT: u32 = 5;
 
 enum Current {
     Hashlife(Ramp),
@@ -54,18 +59,28 @@ fn regularity(pattern: &Pattern, spread: &Spread) -> f64 {
     spread.leaves as f64 * (side / 32.0).powi(2) / pattern.distinct_squares() as f64
 }
 
+/// Whether a pattern is dense, and hardly any two of its squares are alike.
+fn is_soup(pattern: &Pattern) -> bool {
+    let (side, distinct) = (pattern.universe().store().layout().side(), pattern.distinct_squares() as usize);
+    let spread = pattern.tree().spread(pattern.view(), distinct * (32 / side).pow(2));
+    spread.is_whole && is_dense(&spread) && regularity(pattern, &spread) < 1.0
+}
+
 fn float(count: &BigUint) -> f64 {
     count.to_f64().unwrap_or(f64::MAX).min(f64::MAX)
 }
 
 impl Auto {
     pub fn new(pattern: Pattern) -> Self {
-        let is_dense = Tiles::supports(pattern.universe()) && is_dense(&pattern.tree().spread(pattern.view(), 256));
-        let mut ramp = Ramp::new(pattern);
-        if is_dense {
-            ramp.exponent = 5;
-        }
-        Self { current: Current::Hashlife(ramp), policy: Policy::default(), series: SeriesRecord::default() }
+        let spread = |most| pattern.tree().spread(pattern.view(), most);
+        let is_dense = Tiles::supports(pattern.universe()) && is_dense(&spread(FEW_SQUARES));
+        let tiles = (is_dense && is_soup(&pattern)).then(|| Tiles::new(&pattern).ok()).flatten();
+        let current = tiles.map(|tiles| Current::Tiles(Box::new(tiles))).unwrap_or_else(|| {
+            let mut ramp = Ramp::new(pattern);
+            ramp.exponent = if is_dense { DENSE_EXPONENT } else { ramp.exponent };
+            Current::Hashlife(ramp)
+        });
+        Self { current, policy: Policy::default(), series: SeriesRecord::default() }
     }
 
     fn stepper(&mut self) -> &mut dyn Stepper {
@@ -90,7 +105,14 @@ impl Auto {
                 return self.hold(trial, (Weave::new(&pattern)?, exponent), Current::Streams, wanted, watch);
             }
             Current::Streams(ramp) => (None, ramp.exponent.saturating_sub(7)),
-            Current::Tiles(tiles) => (Some(tiles.len()), 0),
+            Current::Tiles(tiles) => {
+                if self.policy.leaves_tiles(float(&watch.remaining(wanted)), tiles.activity()) {
+                    let ramp = Ramp::new(tiles.pattern()?);
+                    self.change_to(Current::Hashlife(ramp), 0.0);
+                    return Ok(None);
+                }
+                (Some((tiles.len(), tiles.activity())), 0)
+            }
         };
         let Some(trial) = self.policy.hashlife_trial(float(&watch.remaining(wanted)), tiles) else { return Ok(None) };
         let pattern = self.pattern()?;
@@ -179,7 +201,7 @@ impl Auto {
             time,
             generations: float(&done),
             remaining: float(&(watch.remaining(wanted) - &done)),
-            kernel_generations: f64::from(1 << Step::base_exponent(universe.kernel())),
+
             kernels: counts.kernels as f64,
             computed: counts.computed as f64,
             is_tight: universe.store().is_tight(),

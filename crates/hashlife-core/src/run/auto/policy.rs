@@ -8,6 +8,7 @@
 //! and stays if it is faster. Failures make trials rarer. All times are in seconds.
 
 use crate::engine::streamlife::Traffic;
+use crate::engine::tiles::Activity;
 
 /// How much faster another engine must be.
 const LEAST_LEAD: f64 = 1.2;
@@ -15,16 +16,24 @@ const LEAST_LEAD: f64 = 1.2;
 const TIGHT_STREAM_LEAD: f64 = 4.0;
 /// A trial or a measurement may take this share of the time spent so far, or of the whole run where that can be foreseen.
 const TRIAL_SHARE: f64 = 0.03;
-/// A trial of StreamLife on little else than streams gets this share. So does one of Hashlife where tiles would need
-/// longer than [`HOPELESS`].
+/// A trial of StreamLife on little else than streams gets this share. One of Hashlife on little else than ships and
+/// oscillators gets half of it.
 const PROMISING_SHARE: f64 = 0.2;
-const HOPELESS: f64 = 1e5;
+/// For a trial against tiles, the whole run counts as at most this many times the time spent.
+const TILE_FORESIGHT: f64 = 8.0;
+/// A trial of Hashlife shows nothing in less time.
+const LEAST_TRIAL: f64 = 3e-4;
 /// StreamLife is not tried in a run that is shorter.
 const FIRST_STREAM_TRIAL: f64 = 0.04;
 /// The time that StreamLife needs to get going, in Hashlife's first steps. A shorter trial would be wasted.
 const STREAM_START: f64 = 4.0;
 /// About what it takes to turn a tile into leaves and have Hashlife look at them once.
 pub(super) const TRIAL_TIME_PER_TILE: f64 = 4e-6;
+
+/// Hashlife takes over without a trial if this share of the tiles' work repeats, and this many generations remain. It
+/// needs about three times as long as tiles for the other share, and as long as for some hundred generations to start.
+const MOSTLY_REPEATING: f64 = 0.7;
+const LEAST_REMAINING: f64 = 768.0;
 
 /// The share of the rest of the run that may be lost before tiles take over, for a dense pattern and for others.
 const TOLERATED_LOSS: (f64, f64) = (0.01, 0.1);
@@ -45,8 +54,7 @@ pub(super) struct Observed {
     pub generations: f64,
     /// The generations still wanted after it.
     pub remaining: f64,
-    /// The generations that one call of the kernel takes at most.
-    pub kernel_generations: f64,
+
     /// The results computed by the kernel, and in all.
     pub kernels: f64,
     pub computed: f64,
@@ -67,9 +75,7 @@ impl Observed {
     /// The most squares for which tiles are worth a thought, if there are any.
     pub fn most_squares(&self) -> Option<usize> {
         let is_busy = self.kernels >= LEAST_KERNELS && 3.0 * self.kernels >= self.computed;
-        // Tiles cannot win where the kernel has stepped only one square in a few.
-        let most = self.kernels / (self.generations / self.kernel_generations).max(1.0) * 4.0;
-        (is_busy && self.remaining >= 64.0).then(|| most.min(self.affordable_squares(true)) as usize)
+        (is_busy && self.remaining >= 64.0).then(|| self.affordable_squares(true) as usize)
     }
 
     /// A dense pattern may be growing fast, so measuring it may take half of the last step, however little remains.
@@ -200,11 +206,20 @@ impl Policy {
         (allowance > STREAM_START * self.first_step).then(|| Trial::new(rate, allowance))
     }
 
-    /// The trial of Hashlife that is due, if any: against `tiles`, or else against StreamLife.
-    pub fn hashlife_trial(&mut self, remaining: f64, tiles: Option<usize>) -> Option<Trial> {
-        let is_hopeless = self.rest(remaining)? > HOPELESS && tiles.is_some();
-        let allowance = self.spent * if is_hopeless { PROMISING_SHARE } else { TRIAL_SHARE };
-        if !self.may_change() || allowance < TRIAL_TIME_PER_TILE * tiles.unwrap_or(0) as f64 {
+    /// Whether Hashlife takes over from tiles without a trial.
+    pub fn leaves_tiles(&self, remaining: f64, activity: Activity) -> bool {
+        activity.repeating >= MOSTLY_REPEATING && remaining >= LEAST_REMAINING && self.may_change()
+    }
+
+    /// The trial of Hashlife that is due, if any: against so many `tiles`, or else against StreamLife.
+    pub fn hashlife_trial(&mut self, remaining: f64, tiles: Option<(usize, Activity)>) -> Option<Trial> {
+        let (rest, (count, Activity { repeating, lone })) = (self.rest(remaining)?, tiles.unwrap_or_default());
+        let share = if repeating + lone >= MOSTLY_REPEATING { PROMISING_SHARE / 2.0 } else { TRIAL_SHARE };
+        let allowance = match tiles {
+            Some(_) => share * (self.spent + rest).min(TILE_FORESIGHT * self.spent),
+            None => TRIAL_SHARE * self.spent,
+        };
+        if !self.may_change() || allowance < LEAST_TRIAL + TRIAL_TIME_PER_TILE * count as f64 {
             return None;
         }
         self.next_trial = 2.0 * self.spent;
@@ -263,7 +278,7 @@ mod tests {
         time: 0.1,
         generations: 1024.0,
         remaining: 1e6,
-        kernel_generations: 16.0,
+
         kernels: 64_000.0,
         computed: 90_000.0,
         is_tight: false,
@@ -320,7 +335,7 @@ mod tests {
     fn lost_trials_of_hashlife_take_a_small_share_of_a_run() {
         let (mut policy, mut in_trials) = (steady(1), 0.0);
         for _ in 0..1000 {
-            if let Some(trial) = policy.hashlife_trial(1e7, Some(100)) {
+            if let Some(trial) = policy.hashlife_trial(1e7, Some((100, Activity::default()))) {
                 in_trials += trial.limit;
                 policy.lost(&trial, false);
             }

@@ -7,15 +7,14 @@ use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use super::policy::TRIAL_TIME_PER_TILE;
-use super::{Auto, Current, REGULAR, is_dense, regularity};
+use super::{Auto, Current, FEW_SQUARES, REGULAR, is_dense, regularity};
 use crate::base::{Error, Result};
 use crate::engine::hashlife::Ramp;
 use crate::engine::tiles::Tiles;
 use crate::engine::{Gauge, Measurement, Stepper, Watch};
 use crate::tree::Spread;
 
-/// Tiles take over at once from a pattern with at most this many occupied squares: any such pattern, and a dense one.
-const FEW_SQUARES: usize = 256;
+/// Tiles take over at once from a pattern with [`FEW_SQUARES`], and from a dense one with at most this many.
 const DENSE_SQUARES: usize = 1 << 16;
 /// The share of the time spent that a trial may take: of tiles, and of Hashlife on a pattern that began sparse or dense.
 const TILES_SHARE: f64 = 0.3;
