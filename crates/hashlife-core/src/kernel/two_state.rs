@@ -18,8 +18,7 @@ use crate::rule::{Neighborhood, Transitions};
 
 /// `(steps, moves)`: once the kernel has run `steps` times, spend `moves` on looking for a smaller circuit. A move takes
 /// as long as about twenty steps of machine code, or one of the logic that comes before it.
-const TIERS: [(u32, usize); 6] =
-    [(1 << 9, 300), (1 << 12, 400), (1 << 15, 1000), (1 << 17, 2000), (1 << 19, 4000), (1 << 20, 6000)];
+const TIERS: [(u32, usize); 5] = [(1 << 9, 300), (1 << 14, 500), (1 << 16, 1000), (1 << 18, 2000), (1 << 20, 5000)];
 
 /// A rule without B0. The families with more states use it to decide who lives.
 pub(super) struct TwoState {

@@ -5,13 +5,14 @@
 
 use std::ops::Range;
 
+use super::islands::SMALL;
 use super::{MARGIN, SIDE};
 
 pub(super) const BAND: usize = MARGIN;
 pub(super) const BANDS: usize = SIDE / BAND;
 pub(super) const ALL_BANDS: u8 = (1 << BANDS) - 1;
 
-/// Islands are grouped by their height, in steps of a band. The last group also takes any that are taller.
+/// The first shapes are those of islands: small ones, small ones that are not remembered, and two of greater heights.
 const ISLAND_SHAPES: usize = 4;
 pub(super) const SHAPES: usize = ISLAND_SHAPES + BANDS;
 
@@ -123,11 +124,8 @@ impl Need {
     #[inline(always)]
     pub fn shape(self) -> usize {
         let (rows, bands) = (usize::from(self.rows[1] - self.rows[0]), self.bands().len());
-        if rows < BAND * bands || rows == 0 {
-            (rows.saturating_sub(1) / BAND).min(ISLAND_SHAPES - 1)
-        } else {
-            ISLAND_SHAPES + bands - 1
-        }
+        let island = if rows <= SMALL { 0 } else { 2 + usize::from(rows > SMALL + BAND) };
+        if rows <= SMALL || rows < BAND * bands { island } else { ISLAND_SHAPES + bands - 1 }
     }
 
     /// Whether so few rows are occupied that they are best put alone on an empty board. The kernel skips the others.

@@ -8,6 +8,7 @@ use super::bands::{ALL_BANDS, Marks};
 use super::cells::{Cells, TilePlane};
 use super::dials::{Clip, Dials, read_strip};
 use super::edge::Edge;
+use super::islands::Islands;
 use super::meter::{Meter, Readings};
 use super::pass::{Pass, Scratch, Share, StaleTile};
 use super::stale::{Stale, Wake};
@@ -211,6 +212,16 @@ impl TileMap {
         }
     }
 
+    /// Makes ready for passes in up to so many `shares`, whose memos get about `bytes` in all. Says how much they take.
+    pub fn prepare(&mut self, shares: usize, bytes: usize) -> usize {
+        let (capacity, each) = Islands::fitting(if self.planes == 1 { bytes / shares } else { 0 });
+        if self.scratch.len() != shares {
+            self.scratch = (0..shares).map(|_| Scratch::default()).collect();
+            self.scratch.iter_mut().for_each(|scratch| scratch.islands.capacity = capacity);
+        }
+        shares * each
+    }
+
     /// Runs pass 0, which leaves the resting tiles, or pass 1, which returns to them. Returns the tiles computed.
     pub fn pass(
         &mut self,
@@ -227,7 +238,7 @@ impl TileMap {
         let (from, to) = if phase == 0 { (rest, halfway) } else { (halfway, rest) };
         let stale = Stale { first: 0, bands: &mut stale.0, tiles: &mut stale.1 };
         jobs.resize(stale.count(), StaleTile::default());
-        scratch.resize_with(shares, Scratch::default);
+
         let dials = metering.as_mut().map_or_else(Dials::default, |(meter, clips, readings)| {
             clips.clear();
             for (at, &word) in stale.tiles.iter().enumerate() {
@@ -238,7 +249,7 @@ impl TileMap {
         });
         let (edges, outward) = (boundary.as_ref().map_or(&[][..], |boundary| &boundary.tiles), phase == 0);
         let pass = Pass { kernel, planes: *planes, from: from.all(), links, numbers, edges, outward, generations, odd };
-        Share { pass, stale, to: to.all_mut(), jobs, dials, scratch }.run_in_parts();
+        Share { pass, stale, to: to.all_mut(), jobs, dials, scratch: &mut scratch[..shares] }.run_in_parts();
         for share in 0..shares {
             let mut wakes = std::mem::take(&mut self.scratch[share].wakes);
             wakes.drain(..).for_each(|wake| self.wake(wake, 1 - phase));

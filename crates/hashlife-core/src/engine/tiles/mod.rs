@@ -1,4 +1,4 @@
-//! The tile engine: every generation, wherever something is happening, and no memos.
+//! The tile engine: every generation, wherever something is happening.
 //!
 //! A pass takes a board of 64×64 cells up to eight generations on and keeps the central 48×48. The board is cut from
 //! four tiles, so the grid of tiles moves eight cells south-east in one pass and back in the next. Two passes are a
@@ -15,6 +15,7 @@ mod convert;
 mod dials;
 mod edge;
 mod field;
+mod islands;
 mod meter;
 mod pass;
 mod probe;
@@ -52,6 +53,10 @@ type Place = (i64, i64);
 const STRETCH: usize = 1 << 13;
 /// The least work in a round for which the other threads are woken.
 const PARALLEL_TILES: usize = 256;
+/// More shares than threads even out their work.
+const SHARES_PER_THREAD: usize = 2;
+/// Memos of islands get one part in this many of the memory limit, at most.
+const MEMO_PART: usize = 64;
 
 pub(crate) struct Tiles {
     universe: Universe,
@@ -66,6 +71,8 @@ pub(crate) struct Tiles {
     prune_at: usize,
     /// Tiles computed in the last round.
     busy: usize,
+    /// The most that a pass has been cut into.
+    shares: usize,
     throttle: Throttle,
     probe: Probe,
     /// A call returns as soon as the tiles have this [hash](Self::hash).
@@ -93,9 +100,21 @@ impl Tiles {
         }
         let pass_length = (grid.reach(rule.is_isotropic()).min(MARGIN as i64) as usize / reach).max(1);
         let (field, memory) = (TileMap::new(layout.planes(), grid, pass_length * reach), universe.reserve(0)?);
-        let (odd, (prune_at, busy, throttle, probe, stop_at)) = (pattern.is_odd(), Default::default());
-        let mut tiles =
-            Self { universe, field, offset, odd, pass_length, memory, prune_at, busy, throttle, probe, stop_at };
+        let (odd, (prune_at, busy, shares, throttle, probe, stop_at)) = (pattern.is_odd(), Default::default());
+        let mut tiles = Self {
+            universe,
+            field,
+            offset,
+            odd,
+            pass_length,
+            memory,
+            prune_at,
+            busy,
+            shares,
+            throttle,
+            probe,
+            stop_at,
+        };
         // This gives a quick answer for a pattern that only a tree can hold.
         let cells = tiles.universe.store().limit() / tiles.bytes_for(1) * SIDE * SIDE;
         if near.tree().level > 12 && near.population() > cells.into() {
@@ -146,12 +165,15 @@ impl Tiles {
     /// Runs rounds for a few milliseconds, on all threads if there is enough to do. Returns the generations taken.
     fn stretch(&mut self, wanted: u64, series: &mut VecDeque<Measurement>) -> Result<u64> {
         let room = self.field.len() + self.field.len() / 8 + 16;
-        self.memory.resize(self.bytes_for(room + room / 8))?;
         let universe = self.universe.clone();
-        let Some(pool) = (self.busy >= PARALLEL_TILES).then(|| universe.thread_pool()).flatten() else {
+        let pool = (self.busy >= PARALLEL_TILES).then(|| universe.thread_pool()).flatten();
+        self.shares = pool.as_ref().map_or(1, |pool| SHARES_PER_THREAD * pool.current_num_threads()).max(self.shares);
+        let memos = self.field.prepare(self.shares, universe.store().limit() / MEMO_PART);
+        self.memory.resize(self.bytes_for(room + room / 8) + memos)?;
+        let Some(pool) = pool else {
             return Ok(self.rounds(wanted, room, 1, series).0);
         };
-        let (started, shares) = (Instant::now(), 2 * pool.current_num_threads());
+        let (started, shares) = (Instant::now(), self.shares);
         let (done, work) = if self.throttle.is_parallel() {
             pool.install(|| self.rounds(wanted, room, shares, series))
         } else {
@@ -173,8 +195,10 @@ impl Tiles {
     fn rounds(&mut self, wanted: u64, room: usize, shares: usize, series: &mut VecDeque<Measurement>) -> (u64, usize) {
         // A tile costs far more with a kernel that is no circuit.
         let (mut done, mut work, weight) = (0, 0, if self.universe.kernel().is_circuit() { 1 } else { 32 });
+        // The first stretches are short, since the pattern may turn out to suit another engine.
+        let most = shares * STRETCH.min((self.busy + 16) * (4 + self.probe.rounds() / 4).min(STRETCH as u64) as usize);
         while done < wanted
-            && work < shares * STRETCH
+            && work < most
             && (done == 0 || (self.field.len() < room && self.stop_at != Some(self.hash())))
         {
             let generations = (wanted - done).min(2 * self.pass_length as u64) as usize;

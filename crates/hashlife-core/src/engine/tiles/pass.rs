@@ -8,6 +8,7 @@ use super::cells::TilePlane;
 use super::dials::Dials;
 use super::edge::Edge;
 use super::field::{Bordering, Links};
+use super::islands::Islands;
 use super::stale::{Stale, Wake};
 use super::{GROUP, MARGIN, Place, ROW, SIDE};
 use crate::base::bits::ones;
@@ -48,6 +49,9 @@ pub(super) struct Scratch {
     /// The jobs that are left over from full groups.
     rest: Vec<usize>,
     reading: Option<Box<Reading>>,
+    /// The jobs whose islands were not remembered.
+    unknown: Vec<usize>,
+    pub islands: Islands,
     /// What is left for the caller to mark.
     pub wakes: Vec<Wake>,
 }
@@ -92,17 +96,15 @@ impl VectorJob for Share<'_> {
         // Jobs go to the kernel with others of their shape. In the end, those left over fill up the dearer groups.
         let (mut queues, mut next) = ([([0; GROUP], 0); SHAPES], 0);
         loop {
-            let (group, len) = if let Some(&StaleTile { need, .. }) = self.jobs.get(next) {
-                next += 1;
-                if need.bands().is_empty() {
-                    continue;
-                }
-                let (queue, len) = &mut queues[need.shape()];
-                (queue[*len], *len) = (next - 1, *len + 1);
+            let (group, len, are_small) = if let Some((job, shape)) = self.next_job(&mut next, &mut scratch.unknown) {
+                let (queue, len) = &mut queues[shape];
+                (queue[*len], *len) = (job, *len + 1);
                 if *len < GROUP {
                     continue;
                 }
-                (*queue, std::mem::take(len))
+                (*queue, std::mem::take(len), shape == 0)
+            } else if queues[0].1 > 0 {
+                (queues[0].0, std::mem::take(&mut queues[0].1), true)
             } else {
                 let rest = &mut scratch.rest;
                 queues.iter_mut().for_each(|(queue, len)| rest.extend(queue[..std::mem::take(len)].iter().copied()));
@@ -111,9 +113,9 @@ impl VectorJob for Share<'_> {
                     break;
                 }
                 group.iter_mut().zip(rest.drain(rest.len() - len..)).for_each(|(place, job)| *place = job);
-                (group, len)
+                (group, len, false)
             };
-            self.compute::<V>(&group[..len], &mut scratch);
+            self.compute::<V>(&group[..len], are_small && self.pass.planes == 1, &mut scratch);
         }
         let phase = usize::from(self.pass.outward);
         for job in self.jobs.iter() {
@@ -170,8 +172,20 @@ impl Share<'_> {
         }
     }
 
+    /// The next job that needs computing, and its shape.
     #[inline(always)]
-    fn compute<V: Vector>(&mut self, group: &[usize], scratch: &mut Scratch) {
+    fn next_job(&self, next: &mut usize, unknown: &mut Vec<usize>) -> Option<(usize, usize)> {
+        if let Some(job) = unknown.pop() {
+            return Some((job, 1));
+        }
+        let job = *next + self.jobs.get(*next..)?.iter().position(|job| !job.need.bands().is_empty())?;
+        *next = job + 1;
+        Some((job, self.jobs[job].need.shape()))
+    }
+
+    /// If it is to `recall` them, it leaves those that it cannot.
+    #[inline(always)]
+    fn compute<V: Vector>(&mut self, group: &[usize], recall: bool, scratch: &mut Scratch) {
         let Pass { kernel, planes, from, numbers, outward, generations, odd, .. } = self.pass;
         let boards = &mut scratch.boards[..group.len() * planes];
         // The last has the latest shape.
@@ -205,7 +219,12 @@ impl Share<'_> {
                 boards.iter_mut().zip(&from.0[source * planes..]).for_each(|(board, source)| piece.copy(source, board));
             }
         }
-        if self.dials.clips.is_empty() {
+        let mut unknown = 0;
+        if recall {
+            for (at, board) in boards.iter_mut().enumerate() {
+                unknown |= u32::from(!scratch.islands.recall::<V>(kernel, (generations, odd), board)) << at;
+            }
+        } else if self.dials.clips.is_empty() {
             kernel.evolve(boards, margin, generations, odd, None);
         } else {
             let first = |board| group.get(board).map_or(0, |&job: &usize| placing(&self.jobs[job]).kept.start / 2);
@@ -214,7 +233,11 @@ impl Share<'_> {
         }
 
         let side = V::splat(if outward { ROW & !(ROW >> (2 * MARGIN)) } else { (1 << (2 * MARGIN)) - 1 });
-        for (&job, boards) in group.iter().zip(boards.chunks_exact_mut(planes)) {
+        for (at, (&job, boards)) in group.iter().zip(boards.chunks_exact_mut(planes)).enumerate() {
+            if unknown >> at & 1 == 1 {
+                scratch.unknown.push(job);
+                continue;
+            }
             let job = &mut self.jobs[job];
             if let Some(edge) = job.is_at_edge.then(|| self.pass.edge(job.tile)).flatten() {
                 boards.iter_mut().for_each(|board| edge.clip(board));

@@ -52,6 +52,10 @@ impl Probe {
         }
     }
 
+    pub fn rounds(&self) -> u64 {
+        self.rounds
+    }
+
     pub fn activity(&self) -> Activity {
         let share = |count: usize| count as f64 / self.watched.max(1) as f64;
         let lone = self.away.iter().filter(|tile| tile.is_lone).count();

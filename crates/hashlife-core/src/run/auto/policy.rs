@@ -223,7 +223,8 @@ impl Policy {
             return None;
         }
         self.next_trial = 2.0 * self.spent;
-        Some(Trial::new(self.rates[0], allowance))
+        // One step may have been held up, as by compiling the rule.
+        Some(Trial::new(self.rates[0].max(self.rates[1]), allowance))
     }
 
     /// Takes note of a trial that was lost. A challenger that was far behind waits longer for its next.
@@ -260,7 +261,7 @@ impl Trial {
         }
         // The challenger starts cold, so it gets longer while it is still gaining fast.
         (self.limit, self.best) =
-            (self.allowance * if rate > 1.5 * self.best { 2.0 } else { 1.0 }, rate.max(self.best));
+            (self.allowance * if rate > 1.25 * self.best { 2.0 } else { 1.0 }, rate.max(self.best));
         (elapsed + time > self.limit).then_some(false)
     }
 }

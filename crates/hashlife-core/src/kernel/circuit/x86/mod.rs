@@ -50,10 +50,11 @@ impl Code {
         Self::of(smallest(transitions, arity, moves))
     }
 
-    /// Shorter code, if more of the search finds any. A network of [`USUAL_COST`] gets `moves`, and a smaller one fewer.
+    /// Shorter code, if more of the search finds any. A network of [`USUAL_COST`] gets `moves`. A smaller one has less
+    /// to gain, and gets fewer.
     pub fn shortened(&self, moves: usize) -> Option<Self> {
         let cost = self.network.cost();
-        let network = shrunk(self.network.clone(), moves * cost.min(USUAL_COST) / USUAL_COST);
+        let network = shrunk(self.network.clone(), moves * cost.min(USUAL_COST).pow(2) / USUAL_COST.pow(2));
         Self::of(Some(network).filter(|network| network.cost() < cost)?)
     }
 
