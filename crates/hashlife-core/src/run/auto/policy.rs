@@ -12,13 +12,16 @@ use crate::engine::tiles::Activity;
 
 /// How much faster another engine must be.
 const LEAST_LEAD: f64 = 1.2;
+/// A challenger with less than this share of the speed is far behind.
+const FAR_BEHIND: f64 = 0.4;
 /// The same for StreamLife in a tight store. It needs more room as it goes on, and Hashlife's steps are still short.
 const TIGHT_STREAM_LEAD: f64 = 4.0;
 /// A trial or a measurement may take this share of the time spent so far, or of the whole run where that can be foreseen.
 const TRIAL_SHARE: f64 = 0.03;
-/// A trial of StreamLife on little else than streams gets this share. One of Hashlife on little else than ships and
-/// oscillators gets half of it.
+/// A trial of StreamLife on little else than streams gets this share. One of Hashlife gets as much more for tiles
+/// that all repeat, and a part of that for tiles that all hold a lone ship.
 const PROMISING_SHARE: f64 = 0.2;
+const LONE_PROMISE: f64 = 0.1;
 /// For a trial against tiles, the whole run counts as at most this many times the time spent.
 const TILE_FORESIGHT: f64 = 8.0;
 /// A trial of Hashlife shows nothing in less time.
@@ -214,7 +217,7 @@ impl Policy {
     /// The trial of Hashlife that is due, if any: against so many `tiles`, or else against StreamLife.
     pub fn hashlife_trial(&mut self, remaining: f64, tiles: Option<(usize, Activity)>) -> Option<Trial> {
         let (rest, (count, Activity { repeating, lone })) = (self.rest(remaining)?, tiles.unwrap_or_default());
-        let share = if repeating + lone >= MOSTLY_REPEATING { PROMISING_SHARE / 2.0 } else { TRIAL_SHARE };
+        let share = TRIAL_SHARE + PROMISING_SHARE * (repeating + LONE_PROMISE * lone);
         let allowance = match tiles {
             Some(_) => share * (self.spent + rest).min(TILE_FORESIGHT * self.spent),
             None => TRIAL_SHARE * self.spent,
@@ -229,7 +232,7 @@ impl Policy {
 
     /// Takes note of a trial that was lost. A challenger that was far behind waits longer for its next.
     pub fn lost(&mut self, trial: &Trial, was_streamlife: bool) {
-        match trial.best < 0.4 * trial.rate {
+        match trial.best < FAR_BEHIND * trial.rate {
             true if was_streamlife => self.next_stream_trial = 8.0 * self.spent,
             true => self.next_trial = 4.0 * self.spent,
             false => {}
@@ -261,7 +264,7 @@ impl Trial {
         }
         // The challenger starts cold, so it gets longer while it is still gaining fast.
         (self.limit, self.best) =
-            (self.allowance * if rate > 1.25 * self.best { 2.0 } else { 1.0 }, rate.max(self.best));
+            (self.allowance * if rate > (1.25 * self.best).max(FAR_BEHIND * self.rate) { 2.0 } else { 1.0 }, rate.max(self.best));
         (elapsed + time > self.limit).then_some(false)
     }
 }
