@@ -16,7 +16,7 @@ use crate::engine::streamlife::{Traffic, Weave, traffic};
 use crate::engine::tiles::Tiles;
 use crate::engine::{Gauge, Measurement, Stepper, Watch};
 use crate::tree::{Pattern, Spread};
-use policy::{Extent, Observed, Policy, Trial};
+use policy::{Extent, Observed, Policy, Trial, rate};
 use series::SeriesRecord;
 
 /// The least [`regularity`] of a pattern that is no soup, however dense.
@@ -151,7 +151,8 @@ impl Auto {
 
     /// The tiles that take over after a step of Hashlife, if any, with the generations that measuring them has gained.
     fn try_tiles(&mut self, step: &Observed, from: &Pattern, to: &Pattern, left: &BigUint) -> Option<(Tiles, u64)> {
-        let (store, spread) = (to.universe().store(), to.tree().spread(to.view(), step.most_squares()?));
+        let (store, spread) =
+            (to.universe().store(), to.tree().spread(to.view(), step.most_squares(self.policy.tile_rate)?));
         let earlier = spread.is_whole.then(|| from.tree().spread(from.view(), spread.squares))?;
         let is_dense = is_dense(&spread) && regularity(to, &spread) < REGULAR;
         let extent = Extent { squares: [earlier.squares as f64, spread.squares as f64], is_dense };
@@ -195,6 +196,9 @@ impl Auto {
         };
         let time = started.elapsed().as_secs_f64();
         self.policy.stepped(float(&done), time);
+        if self.engine() == Engine::Tiles {
+            self.policy.tile_rate = rate(float(&done), time);
+        }
         let (Current::Hashlife(ramp), Some(from)) = (&mut self.current, &from) else { return Ok(done) };
         let (counts, to, universe) = (std::mem::take(&mut ramp.counts), ramp.pattern()?, from.universe());
         let step = Observed {

@@ -19,9 +19,9 @@ const TIGHT_STREAM_LEAD: f64 = 4.0;
 /// A trial or a measurement may take this share of the time spent so far, or of the whole run where that can be foreseen.
 const TRIAL_SHARE: f64 = 0.03;
 /// A trial of StreamLife on little else than streams gets this share. One of Hashlife gets as much more for tiles
-/// that all repeat, and a part of that for tiles that all hold a lone ship.
+/// that all repeat.
 const PROMISING_SHARE: f64 = 0.2;
-const LONE_PROMISE: f64 = 0.1;
+
 /// For a trial against tiles, the whole run counts as at most this many times the time spent.
 const TILE_FORESIGHT: f64 = 8.0;
 /// A trial of Hashlife shows nothing in less time.
@@ -36,6 +36,8 @@ pub(super) const TRIAL_TIME_PER_TILE: f64 = 4e-6;
 /// Hashlife takes over without a trial if this share of the tiles' work repeats, and this many generations remain. It
 /// needs about three times as long as tiles for the other share, and as long as for some hundred generations to start.
 const MOSTLY_REPEATING: f64 = 0.7;
+/// A lone ship counts for this much of a tile that repeats, since ships of many kinds still make new nodes.
+const LONE_WORTH: f64 = 0.5;
 const LEAST_REMAINING: f64 = 768.0;
 
 /// The share of the rest of the run that may be lost before tiles take over, for a dense pattern and for others.
@@ -75,9 +77,11 @@ pub(super) struct Extent {
 }
 
 impl Observed {
-    /// The most squares for which tiles are worth a thought, if there are any.
-    pub fn most_squares(&self) -> Option<usize> {
-        let is_busy = self.kernels >= LEAST_KERNELS && 3.0 * self.kernels >= self.computed;
+    /// The most squares for which tiles are worth a thought, if there are any. They have done `tile_rate`
+    /// generations a second before, or 0.
+    pub fn most_squares(&self, tile_rate: f64) -> Option<usize> {
+        let is_busy = self.kernels >= LEAST_KERNELS
+            && (3.0 * self.kernels >= self.computed || tile_rate > LEAST_LEAD * rate(self.generations, self.time));
         (is_busy && self.remaining >= 64.0).then(|| self.affordable_squares(true) as usize)
     }
 
@@ -99,6 +103,8 @@ pub(super) struct Policy {
     /// Generations a second in the last step, and in the one before.
     rates: [f64; 2],
     tiles: TileEstimate,
+    /// The generations a second of the last step on tiles.
+    pub tile_rate: f64,
 }
 
 /// What is known of tiles while Hashlife runs.
@@ -211,13 +217,15 @@ impl Policy {
 
     /// Whether Hashlife takes over from tiles without a trial.
     pub fn leaves_tiles(&self, remaining: f64, activity: Activity) -> bool {
-        activity.repeating >= MOSTLY_REPEATING && remaining >= LEAST_REMAINING && self.may_change()
+        activity.repeating + LONE_WORTH * activity.lone >= MOSTLY_REPEATING
+            && remaining >= LEAST_REMAINING
+            && self.may_change()
     }
 
     /// The trial of Hashlife that is due, if any: against so many `tiles`, or else against StreamLife.
     pub fn hashlife_trial(&mut self, remaining: f64, tiles: Option<(usize, Activity)>) -> Option<Trial> {
-        let (rest, (count, Activity { repeating, lone })) = (self.rest(remaining)?, tiles.unwrap_or_default());
-        let share = TRIAL_SHARE + PROMISING_SHARE * (repeating + LONE_PROMISE * lone);
+        let (rest, (count, Activity { repeating, .. })) = (self.rest(remaining)?, tiles.unwrap_or_default());
+        let share = TRIAL_SHARE + PROMISING_SHARE * repeating;
         let allowance = match tiles {
             Some(_) => share * (self.spent + rest).min(TILE_FORESIGHT * self.spent),
             None => TRIAL_SHARE * self.spent,
@@ -226,8 +234,11 @@ impl Policy {
             return None;
         }
         self.next_trial = 2.0 * self.spent;
-        // One step may have been held up, as by compiling the rule.
-        Some(Trial::new(self.rates[0].max(self.rates[1]), allowance))
+        // One step may have been held up, as by compiling the rule. What repeats gets cheaper still with longer steps.
+        Some(Trial::new(
+            self.rates[0].max(self.rates[1]) * (1.0 - repeating.min(MOSTLY_REPEATING)).powf(1.5),
+            allowance,
+        ))
     }
 
     /// Takes note of a trial that was lost. A challenger that was far behind waits longer for its next.
@@ -235,7 +246,9 @@ impl Policy {
         match trial.best < FAR_BEHIND * trial.rate {
             true if was_streamlife => self.next_stream_trial = 8.0 * self.spent,
             true => self.next_trial = 4.0 * self.spent,
-            false => {}
+            false if was_streamlife => {}
+            // Until the run has passed the generations of this trial, their memos would make another look quick.
+            false => self.next_trial = 2.0 * (self.spent + trial.limit),
         }
     }
 }
@@ -263,13 +276,15 @@ impl Trial {
             return Some(true);
         }
         // The challenger starts cold, so it gets longer while it is still gaining fast.
-        (self.limit, self.best) =
-            (self.allowance * if rate > (1.25 * self.best).max(FAR_BEHIND * self.rate) { 2.0 } else { 1.0 }, rate.max(self.best));
+        (self.limit, self.best) = (
+            self.allowance * if rate > (1.25 * self.best).max(FAR_BEHIND * self.rate) { 2.0 } else { 1.0 },
+            rate.max(self.best),
+        );
         (elapsed + time > self.limit).then_some(false)
     }
 }
 
-fn rate(generations: f64, time: f64) -> f64 {
+pub(super) fn rate(generations: f64, time: f64) -> f64 {
     (generations / time.max(1e-9)).min(f64::MAX)
 }
 
@@ -307,8 +322,10 @@ mod tests {
 
     #[test]
     fn tiles_are_not_considered_while_memos_do_the_work() {
-        assert!(CHAOTIC.most_squares().is_some_and(|squares| squares >= 1000));
-        assert_eq!(Observed { computed: 1e6, ..CHAOTIC }.most_squares(), None);
+        assert!(CHAOTIC.most_squares(0.0).is_some_and(|squares| squares >= 1000));
+        let remembered = Observed { computed: 1e6, ..CHAOTIC };
+        assert_eq!(remembered.most_squares(0.0), None);
+        assert!(remembered.most_squares(1e5).is_some(), "tiles have been ten times as fast");
     }
 
     #[test]
@@ -346,6 +363,13 @@ mod tests {
             policy.spend(1.0);
         }
         assert!(in_trials > 0.0 && in_trials < 50.0, "{in_trials}");
+    }
+
+    #[test]
+    fn tiles_hand_over_what_mostly_repeats_if_there_is_time_to_gain() {
+        let leaves = |remaining, repeating, lone| steady(1).leaves_tiles(remaining, Activity { repeating, lone });
+        assert!(leaves(1e4, 0.8, 0.0) && leaves(1e4, 0.5, 0.5));
+        assert!(!leaves(100.0, 1.0, 0.0) && !leaves(1e4, 0.0, 1.0) && !leaves(1e4, 0.5, 0.0));
     }
 
     #[test]
