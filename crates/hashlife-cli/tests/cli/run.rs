@@ -102,6 +102,7 @@ fn stats_say_how_the_run_was_made() {
     assert_eq!([&stats["engine"], &stats["kernel"], &stats["threads"]], ["hashlife", "portable", "1"]);
     assert!(crate::support::integer(&stats["nodes"]) > 0);
     assert!(stats["memo_hit_rate"].as_f64().is_some_and(|rate| 0.0 < rate && rate < 1.0), "{stats}");
+    assert_eq!([&stats["shared_seconds"], &stats["idle_seconds"]], [0.0, 0.0]);
 }
 
 #[test]

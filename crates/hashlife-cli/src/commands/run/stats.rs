@@ -24,7 +24,9 @@ pub fn report(universe: &Universe, engine: Engine, time: Duration, peak_memory: 
     if let Some(peak) = peak_memory {
         report.add("peak_memory", peak.to_string(), units::bytes(peak));
     }
-    report.json.insert("seconds".to_owned(), time.as_secs_f64().into());
+    for (name, time) in [("shared_seconds", stats.shared_time), ("idle_seconds", stats.idle_time), ("seconds", time)] {
+        report.json.insert(name.to_owned(), time.as_secs_f64().into());
+    }
     report.table.push("time", units::seconds(time));
     report
 }

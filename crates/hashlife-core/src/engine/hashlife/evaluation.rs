@@ -1,7 +1,7 @@
 //! Takes one superstep to its end, on one thread or on all, and makes room in the store on the way.
 
 use std::sync::atomic::Ordering;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::worker::{Break, POLL_WORK, Worker};
 use super::{Blocked, Context, Counts, Extension, Op, Step, Task, parallel};
@@ -82,7 +82,11 @@ impl<X: Extension> Evaluation<'_, X> {
             let pool = pool.filter(|_| throttle.is_parallel());
             let outcome = if let Some((pool, started)) = pool.zip(started) {
                 workers.resize_with(pool.current_num_threads(), Worker::default);
-                parallel::work(task, pool, writer, workers, started + throttle.time_left(), watch)?
+                let outcome = parallel::work(task, pool, writer, workers, started + throttle.time_left(), watch);
+                let busy: Duration = workers.iter_mut().map(|worker| std::mem::take(&mut worker.busy)).sum();
+                let time = started.elapsed();
+                universe.counters().add_shared(time, time.saturating_sub(busy / workers.len() as u32));
+                outcome?
             } else {
                 workers[1..].iter_mut().for_each(|helper| helper.abandon(task.view));
                 let work = if before < solo_work { POLL_WORK.min(solo_work) } else { POLL_WORK };
@@ -96,7 +100,11 @@ impl<X: Extension> Evaluation<'_, X> {
                 Break::Room(shortage) => {
                     let mut roots = Roots::default();
                     workers.iter().for_each(|worker| worker.add_roots(&mut roots));
+                    let started = Instant::now();
                     writer.make_room(shortage, roots, &watch.budget, pool)?;
+                    if pool.is_some() {
+                        universe.counters().add_shared(started.elapsed(), Duration::ZERO);
+                    }
                 }
                 Break::Full => return Err(task.store.out_of_memory()),
                 Break::Finished => return Ok(workers[0].frames[0].slots[0]),

@@ -80,7 +80,7 @@ pub(super) fn work<X: Extension>(
     };
     let mut members = writer.interners(count).zip(workers).enumerate().map(|(me, (interner, worker))| {
         worker.sharing.is_narrow = is_narrow;
-        Member { stretch, me, task: Context { task, interner }, worker, stalled: None }
+        Member { stretch, me, task: Context { task, interner }, worker, stalled: None, since: Instant::now() }
     });
     let lead = members.next().expect("there is a first worker");
     pool.in_place_scope(|scope| {
@@ -106,11 +106,14 @@ struct Member<'a, X> {
     worker: &'a mut Worker<X>,
     /// A worker that has lost its core, with its last heartbeat.
     stalled: Option<(usize, u32)>,
+    /// When it last began to work.
+    since: Instant,
 }
 
 /// Ends the stretch, so that a panic on one thread does not leave the others waiting.
 impl<X> Drop for Member<'_, X> {
     fn drop(&mut self) {
+        self.worker.busy += self.since.elapsed();
         self.stretch.is_over.0.store(true, Ordering::Relaxed);
         self.stretch.left.fetch_add(1, Ordering::Relaxed);
     }
@@ -141,6 +144,7 @@ impl<X: Extension> Member<'_, X> {
 
     fn work(mut self, poll: Poll<'_>) {
         let (mailboxes, mut neighbour, mut next_poll) = (&self.stretch.mailboxes, self.me, 0);
+        self.since = Instant::now();
         let outcome = loop {
             self.worker.sharing.follow(self.worker.depth, self.worker.counts);
             if !self.beat() {
@@ -184,6 +188,7 @@ impl<X: Extension> Member<'_, X> {
     fn idle(&mut self, rank: u32, poll: Poll<'_>) {
         let (mailbox, mut spins, mut long_wait) = (&self.stretch.mailboxes[self.me], 0, None);
         mailbox.open(rank);
+        self.worker.busy += self.since.elapsed();
         while !mailbox.is_full() && self.beat() {
             let depth = self.worker.depth;
             if depth > 0 && self.worker.frames[depth - 1].gather(self.task.view) {
@@ -211,5 +216,6 @@ impl<X: Extension> Member<'_, X> {
             }
         }
         mailbox.close(|handover| self.worker.adopt(handover.op, handover.level, &handover.claimed));
+        self.since = Instant::now();
     }
 }

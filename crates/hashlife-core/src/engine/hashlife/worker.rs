@@ -1,5 +1,7 @@
 //! The state of one thread within a superstep: a stack of frames, and buffers.
 
+use std::time::Duration;
+
 use super::frame::Frame;
 use super::sharing::Sharing;
 use super::{Context, Counts, Op, Task};
@@ -64,6 +66,8 @@ pub(crate) struct Worker<X> {
     pub(super) sharing: Sharing,
     /// The pauses that its present turn has needed.
     pub(super) pauses: usize,
+    /// The time that it has worked in the present stretch on all threads.
+    pub(super) busy: Duration,
     pub quads: Vec<Quad>,
     pub keys: List<Quad>,
     pub results: List<Id>,

@@ -1,6 +1,7 @@
 //! Figures about a universe's work.
 
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
 
 use super::Universe;
 use crate::InstructionSet;
@@ -10,6 +11,16 @@ use crate::InstructionSet;
 pub(crate) struct Counters {
     pub lookups: AtomicU64,
     pub computed: AtomicU64,
+    shared_nanos: AtomicU64,
+    idle_nanos: AtomicU64,
+}
+
+impl Counters {
+    /// Notes that all threads shared some work for `time`, of which the mean thread spent `idle` waiting.
+    pub fn add_shared(&self, time: Duration, idle: Duration) {
+        self.shared_nanos.fetch_add(time.as_nanos() as u64, Ordering::Relaxed);
+        self.idle_nanos.fetch_add(idle.as_nanos() as u64, Ordering::Relaxed);
+    }
 }
 
 /// What a universe holds, and what it has done since it was made.
@@ -30,6 +41,10 @@ pub struct Stats {
     pub instruction_set: InstructionSet,
     /// The most threads that a step uses.
     pub threads: usize,
+    /// The time for which all threads shared the work. The rest was done by one alone.
+    pub shared_time: Duration,
+    /// The part of that time for which the mean thread waited for others.
+    pub idle_time: Duration,
 }
 
 impl Universe {
@@ -45,6 +60,8 @@ impl Universe {
             collections: store.collections(),
             instruction_set: self.kernel().instruction_set(),
             threads: self.threads(),
+            shared_time: Duration::from_nanos(counters.shared_nanos.load(Ordering::Relaxed)),
+            idle_time: Duration::from_nanos(counters.idle_nanos.load(Ordering::Relaxed)),
         }
     }
 }
