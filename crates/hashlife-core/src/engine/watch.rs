@@ -22,6 +22,8 @@ pub struct Watch<'a> {
     pub(crate) horizon: BigUint,
     /// How long a step should take at most, so that a stop or a checkpoint is never far behind.
     pub(crate) step_time: Duration,
+    /// The power of two that the next step should not exceed, so that the run sees the pattern often enough.
+    pub(crate) longest_step: Option<u32>,
     step_deadline: Option<Instant>,
 }
 
@@ -36,6 +38,7 @@ impl Watch<'_> {
             progress,
             started,
             step_time,
+            longest_step: None,
             step_deadline: None,
         }
     }

@@ -107,6 +107,12 @@ impl<'a> Runner<'a> {
         self
     }
 
+    /// Has it look for no cycle.
+    fn without_lookout(mut self) -> Self {
+        self.lookout = None;
+        self
+    }
+
     /// Runs a stepper of your own in place of the engine. `start` makes it from the first pattern, and again from the last
     /// good one if it has failed to give its cells.
     pub fn stepper(mut self, start: impl FnMut(&Pattern) -> Result<Box<dyn Stepper>> + 'a) -> Self {
@@ -223,6 +229,9 @@ impl<'a> Runner<'a> {
             wanted -= &period;
             self.cycle = Cycle::between(&earlier, &self.pattern, period)?.or(self.cycle.take());
         }
+        if self.watch.progress.generations == BigUint::ZERO {
+            self.lookout.iter_mut().for_each(|lookout| lookout.start(&self.pattern));
+        }
         while self.skip_cycles(&mut wanted).map(|()| wanted != BigUint::ZERO)? {
             self.watch.poll()?;
             let (started, (stepper, watch)) = (Instant::now(), self.started()?);
@@ -233,7 +242,7 @@ impl<'a> Runner<'a> {
             let done = done?;
             wanted -= &done;
             self.watch.progress.generations += done;
-            self.look_for_cycle(started.elapsed(), &wanted, engine);
+            self.look_for_cycle(started.elapsed(), &mut wanted, engine);
             // The next step may take a while, so a checkpoint comes early rather than late.
             let is_due = |due: &Checkpoints<'_>| due.last.elapsed() + self.watch.step_time >= due.interval;
             let is_due = wanted != BigUint::ZERO && self.checkpoints.as_ref().is_some_and(is_due);
@@ -251,8 +260,10 @@ impl<'a> Runner<'a> {
         Ok(())
     }
 
-    fn look_for_cycle(&mut self, step_time: Duration, wanted: &BigUint, engine: Engine) {
-        let (Some(lookout), watch) = (&mut self.lookout, &self.watch) else { return };
+    /// If it finds one, it may go all the way that is `wanted`.
+    fn look_for_cycle(&mut self, step_time: Duration, wanted: &mut BigUint, engine: Engine) {
+        let (Some(lookout), watch) = (&mut self.lookout, &mut self.watch) else { return };
+        watch.longest_step = None;
         if self.cycle.is_some()
             || !lookout.is_due(step_time, &watch.progress.generations, || watch.remaining(wanted), engine)
         {
@@ -261,10 +272,18 @@ impl<'a> Runner<'a> {
         let started = Instant::now();
         let Some(Ok(pattern)) = self.stepper.as_mut().map(|stepper| stepper.pattern()) else { return };
         let engine = if matches!(engine, Engine::Other(_)) { Engine::Auto } else { engine };
-        self.cycle = lookout.look((&pattern, &watch.progress.generations), started, engine, &watch.budget);
-        if self.cycle.is_some() {
-            lookout.forget();
+        let now = &watch.progress.generations;
+        let Some(found) = lookout.look((&pattern, now), started, engine, &watch.budget) else {
+            watch.longest_step = lookout.longest_step();
+            return;
+        };
+        let goal = now + &*wanted;
+        if let Some(pattern) = lookout.skip(&found, [now, &goal], engine, &watch.budget) {
+            (self.pattern, self.stepper, *wanted) = (pattern, None, BigUint::ZERO);
+            (self.generations, watch.progress.generations) = (goal.clone(), goal);
         }
+        lookout.forget();
+        self.cycle = Some(found.cycle);
     }
 
     /// Takes as many whole cycles from `wanted` as it has.

@@ -52,7 +52,7 @@ impl<W: World> Ramp<W> {
         }
     }
 
-    fn next_step(&self, wanted: &BigUint) -> Step {
+    fn next_step(&self, wanted: &BigUint, longest: Option<u32>) -> Step {
         let universe = self.world.universe();
         let (rule, kernel_exponent) = (universe.rule(), Step::base_exponent(universe.kernel()));
         // Only the shortest steps can start from the odd phase of a background, so a single generation comes last.
@@ -66,7 +66,8 @@ impl<W: World> Ramp<W> {
             return Step::Few { generations: if low == 0 { most } else { low.min(most) } as u8, odd: false };
         }
         let lowest = if wanted.bit(0) { (wanted - 1u8).trailing_zeros() } else { wanted.trailing_zeros() };
-        Step::Power(lowest.unwrap_or(0).min(self.exponent.into()) as u32)
+        let most = self.exponent.min(longest.map_or(u32::MAX, |longest| longest.max(FIRST_EXPONENT)));
+        Step::Power(lowest.unwrap_or(0).min(most.into()) as u32)
     }
 
     /// Takes a long step from the origin, if that is worthwhile and succeeds, and returns the generations gained.
@@ -126,7 +127,8 @@ impl<W: World> Stepper for Ramp<W> {
         }
         let mut allowance = 2 * watch.step_time;
         loop {
-            let (step, started, mut counts) = (self.next_step(wanted), Instant::now(), Counts::default());
+            let (step, started, mut counts) =
+                (self.next_step(wanted, watch.longest_step), Instant::now(), Counts::default());
             let can_shrink = step.exponent() > 0;
             let deadline = can_shrink.then(|| started + allowance);
             let outcome = watch.until(deadline, |watch| self.world.step(step, watch, &mut counts));
