@@ -44,7 +44,7 @@ pub use base::{
 };
 pub use build::{RowBuilder, SquareBuilder, SquareRecord};
 pub use engine::{Boards, Gauge, Measurement, Stepper, Watch};
-pub use kernel::{Bits, Circuit, InstructionSet, Tile, TilePass, TileStepper};
+pub use kernel::{Bands, Bits, Circuit, InstructionSet, Tile, TileChange, TilePass, TileStepper};
 pub use rule::{Grid, Neighborhood, Orientation, Rule, RuleError, Symmetry, Tiling};
 pub use run::{Cycle, CycleFinder, CycleWatch, Paused, Runner, prime_factors};
 pub use tree::{Digest, Pattern, Square, Stats, Universe, UniverseBuilder};

@@ -6,7 +6,7 @@ use num_integer::Integer;
 use super::index::Index;
 use super::split::clusters;
 use crate::Result;
-use crate::object::{Catalog, Census, Placed};
+use crate::object::{Catalog, Census, Placed, Track, Velocity};
 use crate::step::Control;
 
 /// The periodic objects of a pattern, from `generation` on.
@@ -39,7 +39,14 @@ impl Ash {
         let moving: Vec<_> = self.objects.iter().filter(|object| object.cluster.track.is_moving()).collect();
         let (index, mut is_apart) = (Index::new(moving.iter().map(|ship| ship.track()).collect()), true);
         let watched = (self.generation + window as i64 - 2) as f64;
-        for object in self.objects.iter().filter(|_| !moving.is_empty()) {
+        // As a rule, all spaceships have left the rest behind.
+        let mut rest = Track::new(Velocity::REST);
+        self.objects
+            .iter()
+            .filter(|object| !object.cluster.track.is_moving())
+            .for_each(|object| rest.include(&object.track(), 0));
+        let is_among = moving.iter().any(|ship| rest.encounter(&ship.track()).is_some_and(|(_, last)| last > watched));
+        for object in self.objects.iter().filter(|object| is_among || object.cluster.track.is_moving()) {
             let (own, period) = (object.track(), object.cluster.orbit.period());
             index.search(|track, leaf| {
                 let is_near = own.encounter(track).is_some_and(|(_, last)| last > watched);

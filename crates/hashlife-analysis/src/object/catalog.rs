@@ -6,12 +6,12 @@ use ahash::AHashMap;
 use hashlife_core::{Budget, Grid, Reservation, Universe};
 
 use super::apgcode::apgcode;
-use super::orbit::Orbit;
+use super::orbit::{Orbit, beat};
 use super::separate::separate;
 use super::track::Track;
 use crate::Result;
 use crate::cells::{Cells, Point};
-use crate::step::Control;
+use crate::step::{BlockTable, Control};
 
 /// The catalog starts afresh at this weight, about its size in cells.
 const CAPACITY: usize = 1 << 18;
@@ -72,6 +72,8 @@ enum Entry {
 /// The shapes met so far in one rule on the infinite plane. Its answers do not depend on what it has seen.
 pub(crate) struct Catalog {
     universe: Universe,
+    /// For stepping small shapes without the universe, if the rule allows.
+    blocks: Option<BlockTable>,
     entries: AHashMap<Cells, Entry>,
     weight: usize,
     /// The clusters of the entries, and those that have been dropped from them and may still be in use.
@@ -89,7 +91,16 @@ impl Catalog {
             }
             _ => universe.clone(),
         };
-        Ok(Self { universe, entries: AHashMap::new(), weight: 0, memory, dropped: Vec::new(), dropped_weight: 0 })
+        let blocks = BlockTable::of(universe.rule());
+        Ok(Self {
+            universe,
+            blocks,
+            entries: AHashMap::new(),
+            weight: 0,
+            memory,
+            dropped: Vec::new(),
+            dropped_weight: 0,
+        })
     }
 
     pub fn universe(&self) -> &Universe {
@@ -108,7 +119,12 @@ impl Catalog {
             Some(&Entry::NotWithin(tried)) if tried >= period => return Ok(None),
             _ => {}
         }
-        let orbit = Orbit::trace(&shape.to_pattern(&self.universe)?, period, control)?;
+        control.poll(None)?;
+        let beat = beat(self.universe.rule());
+        let orbit = match self.blocks.as_ref().and_then(|blocks| Orbit::trace_small(&shape, period, blocks, beat)) {
+            Some(orbit) => orbit,
+            None => Orbit::trace(&shape.to_pattern(&self.universe)?, period, control)?,
+        };
         self.remember(shape, orbit, period)
     }
 
@@ -178,7 +194,9 @@ impl Catalog {
         match cluster.orbit.canonical(&rule) {
             (canonical, ..) if canonical.phases == cluster.orbit.phases => {
                 drop(canonical);
-                orbits.extend(separate(&cluster.orbit, &self.universe, control)?.into_iter().flatten());
+                orbits.extend(
+                    separate(&cluster.orbit, &self.universe, self.blocks.as_ref(), control)?.into_iter().flatten(),
+                );
             }
             _ => orbits.push(cluster.orbit.clone()),
         }

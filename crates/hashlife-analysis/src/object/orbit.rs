@@ -5,10 +5,13 @@ use num_integer::Integer;
 
 use crate::Result;
 use crate::cells::{Cells, Point};
-use crate::step::Control;
+use crate::step::{BlockTable, Control, Words};
 
 /// The most cells, summed over its phases, that an orbit holds.
 pub(crate) const MOST_ORBIT_CELLS: usize = 1 << 22;
+
+/// A shape is traced without a universe for this many generations, while it has at most this many cells.
+const SMALL: (usize, usize) = (64, 256);
 
 /// The generations after which the rule is the same again: 2 in a B0 rule without S8, and usually 1.
 pub(crate) fn beat(rule: &Rule) -> usize {
@@ -40,6 +43,23 @@ impl Orbit {
             phases.push(cells);
         }
         Ok(Some(Self { phases, shift }))
+    }
+
+    /// What [`Self::trace`] gives for a shape in an even generation, if that is plain while it is small.
+    pub fn trace_small(shape: &Cells, generations: usize, blocks: &BlockTable, beat: usize) -> Option<Option<Self>> {
+        let mut phases = vec![(1..=SMALL.1).contains(&shape.len()).then(|| Words::of(shape.points()))?];
+        for generation in 1..=generations.min(SMALL.0) {
+            let next = phases[generation - 1].next(blocks, generation % 2 == 0);
+            let population = Some(next.population()).filter(|&population| population <= SMALL.1)?;
+            let may_be_back = population == shape.len() && generation % beat == 0;
+            if let Some(shift) = may_be_back.then(|| shape.shift_onto(&next.cells())).flatten() {
+                return Some(Some(Self { phases: phases.iter().map(Words::cells).collect(), shift }));
+            } else if generation >= 2 && next == phases[generation - 2] {
+                return Some(None);
+            }
+            phases.push(next);
+        }
+        (generations <= SMALL.0).then_some(None)
     }
 
     /// The cells of all its phases together.
@@ -87,5 +107,34 @@ impl Orbit {
 
     pub fn has_velocity_of(&self, other: &Self) -> bool {
         self.shift * other.period() as i64 == other.shift * self.period() as i64
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use hashlife_core::Universe;
+
+    use super::*;
+
+    #[test]
+    fn a_small_shape_has_the_orbit_that_the_engine_finds() {
+        let mut random = fastrand::Rng::with_seed(2);
+        for rule in ["B3/S23", "B368/S245", "B0123/S3", "B026/S1", "B2/S34H"] {
+            let universe = Universe::new(rule.parse().unwrap()).unwrap();
+            let (blocks, mut periodic) = (BlockTable::of(universe.rule()).unwrap(), 0);
+            for _ in 0..300 {
+                let start = universe.pattern((0..7).map(|_| (random.i64(0..4), random.i64(0..4)))).unwrap();
+                let (pattern, period) = (start.advance(2 * random.u8(..8)).unwrap(), random.usize(1..20));
+                let shape = Cells::of(&pattern).unwrap();
+                let Some(small) = Orbit::trace_small(&shape, period, &blocks, beat(universe.rule())) else { continue };
+                let [small, large] = [small, Orbit::trace(&pattern, period, &Control::new()).unwrap()];
+                periodic += usize::from(small.is_some());
+                assert_eq!(
+                    small.map(|orbit| (orbit.phases, orbit.shift)),
+                    large.map(|orbit| (orbit.phases, orbit.shift))
+                );
+            }
+            assert!(periodic > 0, "{rule}");
+        }
     }
 }

@@ -9,7 +9,7 @@ use hashlife_core::Universe;
 use super::orbit::Orbit;
 use crate::Result;
 use crate::cells::{Cells, Groups, Point};
-use crate::step::Control;
+use crate::step::{BlockTable, Control, Words};
 
 /// With more interdependent islands than this, their subsets are too many to try.
 const MOST_ISLANDS: usize = 12;
@@ -17,12 +17,17 @@ const MOST_ISLANDS: usize = 12;
 const BYTES_PER_CELL: usize = 16 + 3 * Cells::BYTES;
 
 /// Two or more independent parts of an orbit, which may be pseudo-objects themselves. `None` for a single object.
-pub(crate) fn separate(orbit: &Orbit, universe: &Universe, control: &Control) -> Result<Option<Vec<Orbit>>> {
+pub(crate) fn separate(
+    orbit: &Orbit,
+    universe: &Universe,
+    blocks: Option<&BlockTable>,
+    control: &Control,
+) -> Result<Option<Vec<Orbit>>> {
     let _memory = control.reserve(orbit.weight() * BYTES_PER_CELL)?;
     let reach = i64::from(universe.rule().reach());
-    let mut islands = Islands::new(orbit, 2 * reach, universe, control)?;
+    let mut islands = Islands::new(orbit, 2 * reach, universe, blocks, control)?;
     if islands.groups.names().len() == 1 {
-        islands = Islands::new(orbit, reach, universe, control)?;
+        islands = Islands::new(orbit, reach, universe, blocks, control)?;
         if !islands.join_dependants(1)? {
             if islands.groups.names().len() <= MOST_ISLANDS {
                 return islands.try_subsets();
@@ -37,6 +42,7 @@ pub(crate) fn separate(orbit: &Orbit, universe: &Universe, control: &Control) ->
 struct Islands<'a> {
     orbit: &'a Orbit,
     universe: &'a Universe,
+    blocks: Option<&'a BlockTable>,
     control: &'a Control,
     /// The cells of all phases are numbered in one series. This is where each phase starts.
     firsts: Vec<usize>,
@@ -47,17 +53,26 @@ struct Islands<'a> {
 
 impl<'a> Islands<'a> {
     /// Cells of one phase belong together if they are within `distance`.
-    fn new(orbit: &'a Orbit, distance: i64, universe: &'a Universe, control: &'a Control) -> Result<Self> {
+    fn new(
+        orbit: &'a Orbit,
+        distance: i64,
+        universe: &'a Universe,
+        blocks: Option<&'a BlockTable>,
+        control: &'a Control,
+    ) -> Result<Self> {
         let mut firsts = vec![0];
         orbit.phases.iter().for_each(|cells| firsts.push(firsts[firsts.len() - 1] + cells.len()));
         let (mut groups, reach) = (Groups::new(firsts[orbit.period()]), universe.rule().reach().into());
         for (phase, cells) in orbit.phases.iter().enumerate() {
             control.poll(None)?;
             let (first, next) = (firsts[phase], firsts[(phase + 1) % orbit.period()]);
-            cells.pairs_within(cells, distance, |a, b| groups.join(first + a, first + b));
-            cells.pairs_within(&orbit.at(phase as i64 + 1), reach, |a, b| groups.join(first + a, next + b));
+            (first..).zip(cells.labels_within(distance)).for_each(|(cell, label)| groups.join(cell, first + label));
+            // A still life has no neighbours in the next generation that it lacks in this.
+            if orbit.period() > 1 || orbit.shift != Point::default() {
+                cells.pairs_within(&orbit.at(phase as i64 + 1), reach, |a, b| groups.join(first + a, next + b));
+            }
         }
-        Ok(Self { orbit, universe, control, firsts, groups, independent: AHashSet::new() })
+        Ok(Self { orbit, universe, blocks, control, firsts, groups, independent: AHashSet::new() })
     }
 
     fn part(&self, names: &[usize]) -> Orbit {
@@ -69,18 +84,26 @@ impl<'a> Islands<'a> {
         Orbit { phases: phases.into_iter().map(Cells::from_iter).collect(), shift: self.orbit.shift }
     }
 
+    /// The generation after some cells.
+    fn next(&self, cells: &Cells, is_odd: bool) -> Result<Cells> {
+        self.control.poll(None)?;
+        if let Some(blocks) = self.blocks {
+            return Ok(Words::of(cells.points()).next(blocks, is_odd).cells());
+        }
+        let pattern = cells.to_pattern(self.universe)?.at_generation(&u8::from(is_odd).into());
+        Ok(Cells::of(&self.control.memoized().step(&pattern)?).unwrap_or_default())
+    }
+
     /// Runs some islands alone. Gives the first phase after which they go wrong, with the cells that do.
     fn faults(&mut self, names: &[usize]) -> Result<Option<(usize, Vec<Point>)>> {
-        self.control.poll(None)?;
         let part = self.part(names);
         let anchor = part.phases[0].anchor(self.universe.rule());
         let shape: Vec<_> = part.phases.iter().map(|cells| cells.shifted(-anchor)).collect();
         if self.independent.contains(&shape) {
             return Ok(None);
         }
-        let mut cursor = self.control.memoized().cursor(&part.phases[0].to_pattern(self.universe)?, 0u8);
-        for phase in 0..part.period() {
-            let (alone, expected) = (Cells::of(cursor.advance(1u8)?).unwrap_or_default(), part.at(phase as i64 + 1));
+        for (phase, cells) in part.phases.iter().enumerate() {
+            let (alone, expected) = (self.next(cells, phase % 2 == 1)?, part.at(phase as i64 + 1));
             if alone != expected {
                 return Ok(Some((phase, alone.not_in(&expected).chain(expected.not_in(&alone)).collect())));
             }

@@ -95,6 +95,14 @@ impl Track {
 
     /// When the two things may be close enough to interact.
     pub fn encounter(&self, other: &Self) -> Option<Interval> {
+        // Most pairs are apart along an axis on which they keep their distance, and that needs no division.
+        let is_apart = |axis: usize| {
+            let has_gap = (self.least[axis] > other.greatest[axis]) | (self.greatest[axis] < other.least[axis]);
+            has_gap & (other.speeds[axis] == self.speeds[axis])
+        };
+        if (0..4).fold(false, |any, axis| any | is_apart(axis)) {
+            return None;
+        }
         let (mut first, mut last) = (f64::NEG_INFINITY, f64::INFINITY);
         for axis in 0..4 {
             // They are close on this axis while `other`'s motion relative to `self` lies between these.
@@ -105,8 +113,6 @@ impl Track {
                 let (a, b) = (low / speed, high / speed);
                 let slack = error * a.abs().max(b.abs());
                 (first, last) = (first.max(a.min(b) - slack), last.min(a.max(b) + slack));
-            } else if low > 0.0 || high < 0.0 {
-                return None;
             }
         }
         (first <= last).then_some((first, last))

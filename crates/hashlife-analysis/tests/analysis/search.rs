@@ -212,3 +212,22 @@ fn a_threaded_search_takes_another_back_end_and_needs_no_database() {
     [10..20, 0..30].into_iter().for_each(|soups| _ = search.run(&mut theirs, "s", soups).unwrap());
     assert!(ours.census() == theirs.census() && ours.census().total() > 100);
 }
+
+/// These soups make Morley's puffer, in several phases and directions. It is analysed for the first of them only.
+#[test]
+fn a_puffer_that_has_been_met_before_gets_the_code_that_analyze_gives() {
+    let settings = settings("B368/S245", "C1");
+    let (mut searcher, universe) = (Searcher::new(&settings).unwrap(), Universe::new(settings.rule.clone()).unwrap());
+    for soup in [366, 431, 502, 520, 587] {
+        let found = searcher.search("bench_", soup..soup + 1, &Control::new()).unwrap();
+        assert_eq!(found, tally(&settings, "bench_", soup..soup + 1));
+        let analysis = Analyzer::new().analyze(&settings.soup(&format!("bench_{soup}"), &universe).unwrap()).unwrap();
+        let growth = |census: &Census| {
+            Vec::from_iter(
+                census.iter().filter(|entry| !entry.0.starts_with('x')).map(|(code, count)| (code.to_owned(), count)),
+            )
+        };
+        assert_eq!(growth(&found.census()), growth(&analysis.census.unwrap()));
+        assert_eq!(growth(&found.census()).len(), 1);
+    }
+}

@@ -29,7 +29,7 @@ pub(crate) use ranged::MOST_REACH;
 pub(crate) use reading::{Reading, STRIP};
 pub(crate) use select::select;
 pub(crate) use sparse::{Sheet, Sheets, inside, widened};
-pub use tiles::{Tile, TilePass, TileStepper};
+pub use tiles::{Bands, Tile, TileChange, TilePass, TileStepper};
 pub(crate) use totalistic::Life;
 pub use vector::InstructionSet;
 pub(crate) use vector::{Vector, VectorJob};

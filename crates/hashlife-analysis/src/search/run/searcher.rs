@@ -44,7 +44,8 @@ pub struct Searcher {
     tools: Tools,
     /// The board for the soups, if the rule can have one.
     settler: Option<Settler>,
-    namer: GrowthNamer,
+    /// What names growth, if the soups are on a board and in one rule.
+    namer: Option<GrowthNamer>,
     /// The bytes that are set aside for the objects of one rule among many.
     rule_memory: (u64, Reservation),
     soups: u64,
@@ -77,8 +78,9 @@ impl Searcher {
             (board(settings.max_generations, Unsettled::Examine)?, board(u64::MAX, Unsettled::Ignore)?);
         let share = if matches!(settings.source, Source::Rules(_)) { universe.memory_limit() / 2 } else { 0 };
         let rule_memory = (share, universe.reserve(share as usize)?);
-        let tools = Tools::new(universe, spare)?;
-        let (settings, namer) = (settings.clone(), GrowthNamer::new(settings.max_population));
+        let stepper = stepper.filter(|_| !matches!(settings.source, Source::Rules(_)));
+        let namer = stepper.map(|stepper| GrowthNamer::new(rule, stepper, settings.max_population));
+        let (settings, tools) = (settings.clone(), Tools::new(universe, spare)?);
         Ok(Self { settings, instruction_set, tools, settler, namer, rule_memory, soups: 0, undecided: 0 })
     }
 
@@ -109,7 +111,7 @@ impl Searcher {
         let Settings { max_generations: generations, max_population: population, .. } = self.settings;
         let limits = SoupLimits { generations, population, unsettled: Unsettled::PickObjects };
         self.tools.shapes = ShapeCache::of_rule(rule, RULE_MEMORY + self.rule_memory.0);
-        self.tools.replay = Some(Replay::new(Arc::clone(&stepper), self.tools.shapes.blocks.clone()));
+        self.tools.replay = self.tools.shapes.blocks.clone().map(|blocks| Replay::new(Arc::clone(&stepper), blocks));
         self.settler = Some(Settler::new(stepper, limits, self.tools.universe.reserve(0)?));
         Ok(())
     }
@@ -164,12 +166,12 @@ impl Searcher {
             Event::Unsettled(remains) => remains,
         };
 
-        let codes = match (&self.settings.source, &self.tools.spare) {
-            (Source::Rules(_), _) | (_, None) => {
+        let codes = match &mut self.namer {
+            None => {
                 let code = if remains.sign == Sign::Crowded { "zz_EXPLOSIVE" } else { "PATHOLOGICAL" };
                 Some(GrowthCodes { codes: vec![code.to_owned()], may_have_law: false })
             }
-            _ => self.namer.codes(&remains, &mut self.tools, control)?,
+            Some(namer) => namer.codes(&remains, &mut self.tools, control)?,
         };
         let Some(GrowthCodes { codes, may_have_law }) = codes else { return Ok(None) };
         self.settler.iter_mut().for_each(|settler| settler.remove(|number| number == soup));

@@ -1,12 +1,15 @@
 //! Names what grows in a soup that will not settle.
 
-use ahash::AHashMap;
-use hashlife_core::{BigUint, Stop};
+use std::sync::Arc;
 
+use ahash::AHashMap;
+use hashlife_core::{BigUint, Rule, Stop, TileStepper};
+
+use super::heads::Heads;
 use super::tools::Tools;
 use super::{Event, INTERVAL, Remains, Sign, steady_gain};
-use crate::cells::Cells;
-use crate::object::exponent_code;
+use crate::cells::{Cells, Point};
+use crate::object::{Placed, exponent_code};
 use crate::query::{Analysis, Analyzer, Kind};
 use crate::step::Control;
 use crate::{Error, Result};
@@ -25,6 +28,10 @@ const CAPACITY: usize = 1 << 16;
 pub(crate) struct GrowthNamer {
     max_population: u64,
     codes: AHashMap<Cells, Option<&'static str>>,
+    heads: Heads,
+    /// The codes of each head that stands for a cycle, if it grows.
+    puffers: AHashMap<Arc<Cells>, Option<Vec<String>>>,
+    /// The cells in both tables.
     cells: usize,
 }
 
@@ -36,8 +43,21 @@ pub(crate) struct GrowthCodes {
 }
 
 impl GrowthNamer {
-    pub fn new(max_population: u64) -> Self {
-        Self { max_population, codes: AHashMap::new(), cells: 0 }
+    pub fn new(rule: &Rule, stepper: Arc<TileStepper>, max_population: u64) -> Self {
+        Self {
+            max_population,
+            codes: AHashMap::new(),
+            heads: Heads::new(rule, stepper),
+            puffers: AHashMap::new(),
+            cells: 0,
+        }
+    }
+
+    fn make_room(&mut self, cells: &Cells) {
+        self.cells += cells.len();
+        if self.cells > CAPACITY {
+            (self.codes, self.puffers, self.cells) = Default::default();
+        }
     }
 
     /// The code of each thing that grows, or `None` if the soup must go on.
@@ -46,7 +66,8 @@ impl GrowthNamer {
         let explodes = active > (self.max_population / EXPLODING_SHARE).max(2 * remains.first_population);
         let code = match (remains.sign, remains.active.first()) {
             (Sign::Steady { period, gain }, _) => {
-                return Ok(engines(remains, period, gain, tools, control)?
+                return Ok(self
+                    .engines(remains, period, gain, tools, control)?
                     .map(|codes| GrowthCodes { codes, may_have_law: false }));
             }
             (Sign::Far, Some(leader)) if !explodes => self.alone(leader.normalized(), tools, control)?,
@@ -89,6 +110,9 @@ impl GrowthNamer {
                     .max_population(self.max_population)
                     .control(control.clone());
                 let mut is_linear = || {
+                    if self.heads.recognise(&cluster, shapes, control)?.is_some() {
+                        return Ok(true);
+                    }
                     let analysis = finished(analyzer.analyze_with(&cluster.to_pattern(universe)?, shapes.catalog()?)?)?;
                     Result::<_>::Ok(
                         analysis.kind != Kind::Unknown
@@ -100,13 +124,79 @@ impl GrowthNamer {
                 break;
             }
         }
-        self.cells += cluster.len();
-        if self.cells > CAPACITY {
-            *self = Self::new(self.max_population);
-        }
+        self.make_room(&cluster);
         self.codes.insert(cluster, code);
         Ok(code)
     }
+
+    /// The codes of the engines of a soup that gains cells steadily, if it still does so a million periods later.
+    fn engines(
+        &mut self,
+        remains: &Remains,
+        period: u64,
+        gain: u64,
+        tools: &mut Tools,
+        control: &Control,
+    ) -> Result<Option<Vec<String>>> {
+        if let Some(active) = lone_leader(remains)
+            && let Some(Some(codes)) = self.puffer(&active, tools, control)?
+        {
+            return Ok(Some(codes));
+        }
+        let debris = remains.debris.iter().flat_map(|object| object.cells_at(remains.generation));
+        let whole: Cells = remains.active.iter().flat_map(Cells::iter).chain(debris).collect();
+        let later = control.memoized().advance(&whole.to_pattern(&tools.universe)?, period * CHECKED_PERIODS)?;
+        if later.population() != BigUint::from(gain) * CHECKED_PERIODS + whole.len() {
+            return Ok(None);
+        }
+        let mut all = Vec::new();
+        for engine in &remains.active {
+            // An engine that was cut from something it needs becomes something else.
+            match if remains.active.len() <= MOST_ENGINES { self.engine(engine, tools, control)? } else { None } {
+                Some(codes) => all.extend(codes),
+                None => return growth_codes(&whole, tools, control),
+            }
+        }
+        Ok(Some(all))
+    }
+
+    /// The codes of one engine, if it grows alone.
+    fn engine(&mut self, cells: &Cells, tools: &mut Tools, control: &Control) -> Result<Option<Vec<String>>> {
+        self.puffer(cells, tools, control)?.map_or_else(|| growth_codes(cells, tools, control), Ok)
+    }
+
+    /// The same, if the cells are a head in a cycle.
+    fn puffer(&mut self, cells: &Cells, tools: &mut Tools, control: &Control) -> Result<Option<Option<Vec<String>>>> {
+        let Some(head) = self.heads.recognise(cells, &mut tools.shapes, control)?.filter(|head| head.is_member) else {
+            return Ok(None);
+        };
+        if !self.puffers.contains_key(&head.least) {
+            let codes = growth_codes(&head.least, tools, control)?;
+            self.make_room(&head.least);
+            self.puffers.insert(Arc::clone(&head.least), codes);
+        }
+        Ok(self.puffers.get(&head.least).cloned())
+    }
+}
+
+/// All that is active in a soup, if nothing else moves or is further out. If that is one puffer, it has nothing left to
+/// run into, and nothing can catch up with it.
+fn lone_leader(remains: &Remains) -> Option<Cells> {
+    let active: Cells = remains.active.iter().flat_map(Cells::iter).collect();
+    let distance = |at: Point| at.x.abs().max(at.y.abs());
+    let front = active.points().map(distance).max()?;
+    let is_behind = |object: &Placed| {
+        !object.cluster.track.is_moving() && object.cells_at(remains.generation).all(|cell| distance(cell.0) < front)
+    };
+    let (least, greatest) = active.corners();
+    (distance(greatest - least) < front / 2 && remains.debris.iter().all(is_behind)).then_some(active)
+}
+
+/// The census of some cells, if their analysis finds that they grow.
+fn growth_codes(cells: &Cells, tools: &mut Tools, control: &Control) -> Result<Option<Vec<String>>> {
+    let analyzer = Analyzer::new().max_generations(ENGINE_GENERATIONS).control(control.clone());
+    let analysis = finished(analyzer.analyze_with(&cells.to_pattern(&tools.universe)?, tools.shapes.catalog()?)?)?;
+    Ok((analysis.kind == Kind::Grows).then(|| census_codes(&analysis)))
 }
 
 /// Whether a population reaches ever higher peaks, and yet falls to half of one late on. No puffer's does, and the
@@ -134,37 +224,6 @@ fn explosion(remains: &Remains) -> &'static str {
     }
     let population = |look: i64| remains.populations[(looks - 1 - (now - look)) as usize] as f64;
     class((population(now) / population(then)).log(now as f64 / then as f64))
-}
-
-/// The codes of the engines of a soup that gains cells steadily, if it still does so a million periods later.
-fn engines(
-    remains: &Remains,
-    period: u64,
-    gain: u64,
-    tools: &mut Tools,
-    control: &Control,
-) -> Result<Option<Vec<String>>> {
-    let Tools { universe, shapes, .. } = tools;
-    let debris = remains.debris.iter().flat_map(|object| object.cells_at(remains.generation));
-    let whole: Cells = remains.active.iter().flat_map(Cells::iter).chain(debris).collect();
-    let later = control.memoized().advance(&whole.to_pattern(universe)?, period * CHECKED_PERIODS)?;
-    if later.population() != BigUint::from(gain) * CHECKED_PERIODS + whole.len() {
-        return Ok(None);
-    }
-    let analyzer = Analyzer::new().max_generations(ENGINE_GENERATIONS).control(control.clone());
-    let mut codes_of = |cells: &Cells| {
-        let analysis = finished(analyzer.analyze_with(&cells.to_pattern(universe)?, shapes.catalog()?)?)?;
-        Result::<_>::Ok((analysis.kind == Kind::Grows).then(|| census_codes(&analysis)))
-    };
-    let mut all = Vec::new();
-    for engine in &remains.active {
-        // An engine that was cut from something it needs becomes something else.
-        match if remains.active.len() <= MOST_ENGINES { codes_of(engine)? } else { None } {
-            Some(codes) => all.extend(codes),
-            None => return codes_of(&whole),
-        }
-    }
-    Ok(Some(all))
 }
 
 pub(crate) fn finished(analysis: Analysis) -> Result<Analysis> {

@@ -4,14 +4,14 @@
 //! depend on which others run beside it. Guesses only decide when a pattern is watched: ash is proved as in
 //! [`crate::decompose`], by the trails that its clusters leave and by what each does alone.
 
-mod words;
-
 mod replay;
 mod shapes;
 mod ships;
 
 mod tools;
 mod trial;
+
+mod heads;
 
 mod growth;
 
@@ -24,7 +24,7 @@ use crate::cells::{Area, Cells, Point, cells_of};
 use crate::decompose::Ash;
 use crate::object::Placed;
 use crate::search::tally::Spread;
-use crate::step::{Board, Control, ROUND};
+use crate::step::{Board, Clusters, Control, ROUND};
 pub(crate) use growth::{GrowthCodes, GrowthNamer, census_codes, finished};
 pub(crate) use replay::Replay;
 pub(crate) use shapes::ShapeCache;
@@ -34,8 +34,8 @@ use trial::{LookContext, RunningSoup};
 
 /// The generations between looks.
 pub(crate) const INTERVAL: i64 = 64;
-/// More patterns are taken on while a pass has fewer tiles than this. It fills the lanes and fits in the first cache.
-const FULL_LOAD: usize = 96;
+/// More patterns are taken on while a pass has fewer tiles than this. It fills the lanes, and keeps in the caches.
+const FULL_LOAD: usize = 192;
 const MOST_TRIALS: usize = 256;
 const KEPT_BYTES: usize = 2 << 20;
 
@@ -101,6 +101,7 @@ pub(crate) struct Settler {
     trials: Vec<Option<RunningSoup>>,
     vacant: Vec<usize>,
     ships: Ships,
+    clusters: Clusters,
     memory: Reservation,
 }
 
@@ -112,6 +113,7 @@ impl Settler {
             trials: Vec::new(),
             vacant: Vec::new(),
             ships: Ships::default(),
+            clusters: Clusters::default(),
             memory,
         }
     }
@@ -165,13 +167,14 @@ impl Settler {
         self.remove(|_| true);
         if self.board.bytes() > KEPT_BYTES {
             self.board.shrink();
+            self.clusters = Clusters::default();
             self.memory.resize(0).expect("giving memory back cannot fail");
         }
     }
 
     fn vacate(&mut self, field: usize) {
         if self.trials[field].take().is_some_and(|trial| trial.is_watched()) {
-            self.board.take_trails(field, false, &mut Vec::new());
+            self.board.take_trails(field, &mut Vec::new());
         }
         self.board.clear(field);
         self.ships.remove(field);
@@ -205,7 +208,7 @@ impl Settler {
         let is_watched = |field: &usize| self.trials[*field].as_ref().is_some_and(RunningSoup::is_watched);
         let watched: Vec<_> = (0..self.trials.len()).filter(is_watched).collect();
         for round in 0..INTERVAL / ROUND {
-            if round == 0 || self.board.load() > 16 * FULL_LOAD {
+            if round == 0 || self.board.load() > 8 * FULL_LOAD {
                 control.poll(None)?;
             }
             for (field, ship, generation) in self.ships.advance(&self.board) {
@@ -218,7 +221,7 @@ impl Settler {
             self.memory.cover(self.board.bytes() + self.ships.bytes())?;
         }
         self.trials.iter_mut().flatten().for_each(RunningSoup::age);
-        for activity in self.board.activity().collect::<Vec<_>>() {
+        for activity in self.board.activity() {
             let Some(trial) = &mut self.trials[activity.field] else { continue };
             if !trial.lift(activity, &mut self.board, &mut self.ships, shapes, control)? {
                 trial.note_activity(activity.changed);
@@ -226,9 +229,9 @@ impl Settler {
         }
         let mut events = Vec::new();
         for field in 0..self.trials.len() {
-            let Self { board, ships, limits, trials, .. } = self;
+            let Self { board, ships, limits, trials, clusters, .. } = self;
             let Some(trial) = &mut trials[field] else { continue };
-            let context = LookContext { field, board, ships, limits: *limits, shapes, control };
+            let context = LookContext { field, board, ships, limits: *limits, shapes, clusters, control };
             let Some(event) = trial.look(context)? else { continue };
             let number = trial.number;
             if !matches!(event, Event::Unsettled(_)) {

@@ -7,11 +7,10 @@ use std::sync::Arc;
 
 use hashlife_core::TileStepper;
 
-use super::words::{BlockTable, Words};
 use crate::Result;
 use crate::cells::{Point, Run, population_of};
 use crate::decompose::Ash;
-use crate::step::{Board, Control, ROUND};
+use crate::step::{BlockTable, Board, Control, ROUND, Words};
 
 pub(crate) struct Replay {
     board: Board,

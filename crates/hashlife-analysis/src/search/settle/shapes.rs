@@ -5,11 +5,10 @@ use std::sync::Arc;
 use ahash::AHashMap;
 use hashlife_core::{Rule, Universe};
 
-use super::words::{BlockTable, Words};
 use crate::Result;
 use crate::cells::{Cells, Point, Run, cells_of};
 use crate::object::{Catalog, Cluster, Placed};
-use crate::step::Control;
+use crate::step::{BlockTable, Control, Words};
 
 /// The shapes, or the cells in all their phases, at which the cache starts afresh; and the most runs in one.
 const CAPACITY: (usize, usize) = (1 << 12, 1 << 18);
@@ -24,7 +23,7 @@ const MOST_TRIALS: usize = 1 << 9;
 /// The objects of one rule.
 pub(crate) struct ShapeCache {
     rule: Rule,
-    pub blocks: BlockTable,
+    pub blocks: Option<BlockTable>,
     catalog: Option<Catalog>,
     /// The limit of the universe that is made for the catalog.
     memory: u64,
@@ -103,11 +102,13 @@ impl ShapeCache {
         if self.trials.len() == MOST_TRIALS {
             self.trials.clear();
         }
-        let first = match shape.len() {
-            ..=SMALL => {
-                *self.trials.entry((shape.clone(), period)).or_insert_with(|| first_trial(shape, period, &self.blocks))
+        // A catalog would begin with the same steps.
+        let is_brief = period <= FIRST_PERIOD && self.catalog.is_some();
+        let first = match self.blocks.as_ref().filter(|_| shape.len() <= SMALL && !is_brief) {
+            Some(blocks) => {
+                *self.trials.entry((shape.clone(), period)).or_insert_with(|| first_trial(shape, period, blocks))
             }
-            _ => Some(FIRST_PERIOD),
+            None => Some(FIRST_PERIOD),
         };
         let Some(mut tried) = first else { return Ok(None) };
         let catalog = self.catalog()?;
@@ -137,7 +138,7 @@ fn first_trial(shape: &Cells, period: usize, blocks: &BlockTable) -> Option<usiz
     for generation in 1..=4 * FIRST_PERIOD {
         let next = now.next(blocks, generation % 2 == 0);
         let population = next.population();
-        if population == shape.len() && next.has_shape_of(shape) {
+        if population == shape.len() && shape.shift_onto(&next.cells()).is_some() {
             break;
         } else if generation == period
             || before.as_ref() == Some(&next)

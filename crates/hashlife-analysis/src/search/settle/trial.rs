@@ -12,14 +12,14 @@ use crate::cells::{Area, Point, Run, area_of, cells_of, clusters_of, population_
 use crate::decompose::Ash;
 use crate::object::Placed;
 use crate::search::tally::Spread;
-use crate::step::{Activity, Board, Control, ROUND, STEP, TILE_CELLS};
+use crate::step::{Activity, Board, Clusters, Control, ROUND, STEP, TILE_CELLS};
 
 /// Hashlife does better with whatever is undecided for this long.
 const MOST_GENERATIONS: u64 = 1 << 17;
 /// The longest period that is looked for.
 const LONGEST_WINDOW: i64 = 1024;
 /// An engine is cut out with all that it touches in this many generations.
-const ENGINE_WINDOW: i64 = 384;
+pub(super) const ENGINE_WINDOW: i64 = 384;
 /// The population is noted from this generation, or once there is activity at half of [`FAR`].
 const OLD: i64 = 8192;
 /// Few patterns that settle are ever active so far from their start.
@@ -44,6 +44,7 @@ pub(super) struct LookContext<'a> {
     pub ships: &'a Ships,
     pub limits: SoupLimits,
     pub shapes: &'a mut ShapeCache,
+    pub clusters: &'a mut Clusters,
     pub control: &'a Control,
 }
 
@@ -122,21 +123,20 @@ impl RunningSoup {
         shapes: &mut ShapeCache,
         control: &Control,
     ) -> Result<bool> {
-        let Activity { field, changed, .. } = activity;
+        let Activity { field, changed } = activity;
         let (size, side) = (changed.size(), SHIP_SIDES[usize::from(self.generation % (4 * INTERVAL) == 0)]);
         if changed.is_empty() || size.x > side || size.y > side || self.is_watched() {
             return Ok(false);
         }
         let clearing = changed.grown(SLACK + CLEARING);
-        let nearby = board.cells_in_columns(activity, clearing);
-        if nearby.beyond(changed) > SLACK && nearby.beyond(clearing) <= 0 {
+        if !board.is_confined(field, clearing, changed.grown(SLACK)) {
             return Ok(false);
         }
-        let now = board.patch(field, clearing, false);
-        if now.area.is_empty() || now.area.beyond(changed) > SLACK {
-            return Ok(now.area.is_empty());
+        let now = board.patch(field, changed.grown(SLACK), false);
+        if now.area.is_empty() {
+            return Ok(true);
         }
-        let (before, mut period) = (board.patch(field, clearing, true), STEP);
+        let (before, mut period) = (board.patch(field, changed.grown(SLACK + STEP), true), STEP);
         if before.area == now.area || !before.shape().eq(now.shape()) {
             let mut hasher = FxHasher::default();
             now.shape().for_each(|row| row.hash(&mut hasher));
@@ -168,11 +168,13 @@ impl RunningSoup {
 
         let may_harvest = self.generation >= self.next_harvest;
         if idle > 0 && may_harvest {
-            let (is_still, mut runs) = (context.board.trace_back(field), Vec::with_capacity(128));
-            context.board.take_trails(field, true, &mut runs);
+            let (is_still, mut room) = (context.board.trace_back(field), std::mem::take(context.clusters));
+            let clusters = context.board.take_clusters(field, &mut room);
             if is_still {
                 let (lifespan, start) = ((self.generation - idle * ROUND).max(0), self.generation - STEP);
-                match self.ash(&clusters_of(&mut runs), start, STEP, &mut context)? {
+                let ash = self.ash(&clusters, start, STEP, &mut context)?;
+                *context.clusters = room;
+                match ash {
                     Some(ash) => return Ok(Some(settled(ash, lifespan, limits))),
                     None => self.next_harvest = self.generation + self.generation / 4,
                 }
@@ -191,7 +193,7 @@ impl RunningSoup {
                 // One step's trails are enough to show that most such patterns are no ash.
                 let mut runs = Vec::new();
                 context.board.trace_back(field);
-                context.board.take_trails(field, true, &mut runs);
+                context.board.take_trailed_cells(field, &mut runs);
                 let glance = Recording {
                     runs,
                     ships: context.ships.of(field).cloned().collect(),
@@ -240,7 +242,7 @@ impl RunningSoup {
 
     fn conclude(&mut self, watch: Recording, context: &mut LookContext<'_>) -> Result<Option<Event>> {
         let Recording { mut runs, ships: mut debris, start, window, sign, is_disturbed } = watch;
-        context.board.take_trails(context.field, false, &mut runs);
+        context.board.take_trails(context.field, &mut runs);
         // What is far out or at a limit may be disturbed in every watch. Each of its objects is one whatever has come near.
         if is_disturbed && matches!(sign, None | Some(Sign::Steady { .. })) {
             return Ok(None);

@@ -2,18 +2,27 @@
 //!
 //! Each pattern has a *field* of its own, and all fields draw on one pool of tiles. A place in the pool holds two
 //! tiles: one of the home grid, and one of the grid that lies four cells to the south-east, four generations earlier.
-//! A round computes the second grid from the first and the first from the second. A tile is computed only if its
-//! sources have changed since the round before, so whatever has a period that divides eight costs nothing.
+//! A round computes the second grid from the first and the first from the second. A band of a tile is computed only
+//! if its sources have changed since the round before, so whatever has a period that divides eight costs nothing.
 
+mod spots;
+
+mod due;
 mod read;
+
+mod clusters;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 
-use hashlife_core::{Tile, TilePass, TileStepper};
-use rustc_hash::FxHashMap;
+use hashlife_core::{Bands, Tile, TileChange, TilePass, TileStepper};
 
-use crate::cells::{Area, Point, ones};
+use crate::cells::{Area, Point};
+pub(crate) use clusters::Clusters;
+use due::DueBands;
 pub(crate) use read::Activity;
+use spots::{NOWHERE, Spot, Spots};
 
 /// The generations in a round.
 pub(crate) const ROUND: i64 = 2 * STEP;
@@ -26,15 +35,10 @@ const CORNER: Point = Point::new(-20, -4);
 /// The grids.
 const HOME: usize = 0;
 const AWAY: usize = 1;
-/// The place in the pool that stands for every tile that does not exist.
-const NOWHERE: u32 = 0;
-
-/// A tile's column and row.
-type Spot = (i32, i32);
 
 #[derive(Default)]
 struct Field {
-    tiles: FxHashMap<Spot, u32>,
+    tiles: Spots,
     /// The box round its tiles.
     area: Area,
     /// The last round in which any of its home tiles was computed.
@@ -47,11 +51,16 @@ pub(crate) struct Board {
     rounds: u64,
     /// The field and spot of each place in the pool.
     places: Vec<(u32, Spot)>,
-    free: Vec<u32>,
+    /// A bit for each place that is free. The first are used first, which keeps those in use together.
+    free: Vec<u64>,
+    /// No word of that before this one has any.
+    first_free: usize,
+    /// The tiles that have been drawn on since the last round.
+    drawn: usize,
     grids: [Layer; 2],
     /// The tiles that the last pass computed, and how each changed.
-    computed: Vec<u32>,
-    changes: Vec<u8>,
+    computed: Vec<(u32, Bands)>,
+    changes: Vec<TileChange>,
 }
 
 struct Layer {
@@ -59,25 +68,11 @@ struct Layer {
     /// The cells that have been alive while their field was traced.
     trails: Vec<Tile>,
     sources: Vec<[u32; 4]>,
-    /// A bit for each source that is `NOWHERE`.
-    missing: Vec<u8>,
-    /// The tiles that its next pass must compute. `NOWHERE` always counts as among them.
-    due: Vec<u32>,
-    is_due: Vec<bool>,
+    due: DueBands,
 }
 
 /// Where the sources of a tile of each grid are, which are also the tiles that depend on it.
 const SOURCES: [[Spot; 4]; 2] = [[(-1, -1), (0, -1), (-1, 0), (0, 0)], [(0, 0), (1, 0), (0, 1), (1, 1)]];
-
-/// For each set of sides, a mask for each side.
-const SIDES: [[u32; 4]; 16] = {
-    let (mut masks, mut at) = ([[0; 4]; 16], 0);
-    while at < 64 {
-        masks[at / 4][at % 4] = u32::MAX * ((at / 4) as u32 >> (at % 4) & 1);
-        at += 1;
-    }
-    masks
-};
 
 fn spot_of(at: Point, grid: usize) -> Spot {
     let at = at - corner_of((0, 0), grid);
@@ -102,13 +97,11 @@ impl Board {
             tiles: vec![Tile::default()],
             trails: Vec::new(),
             sources: vec![[NOWHERE; 4]],
-            missing: vec![0],
-            due: Vec::new(),
-            is_due: vec![true],
+            due: DueBands::default(),
         };
         let (places, grids) = (vec![(u32::MAX, (0, 0))], [grid(), grid()]);
         let (fields, free, computed, changes) = Default::default();
-        Self { stepper, fields, rounds: 0, places, free, grids, computed, changes }
+        Self { stepper, fields, rounds: 0, places, free, first_free: 0, drawn: 0, grids, computed, changes }
     }
 
     /// Empties every field and frees the pool.
@@ -122,13 +115,13 @@ impl Board {
         tiles * (size_of::<Tile>() + 48) * 3 / 2
     }
 
-    /// The tiles that the next pass computes.
+    /// About how many tiles the next pass computes. It computes none if this is 0.
     pub fn load(&self) -> usize {
-        self.grids[AWAY].due.len()
+        self.computed.len() + 4 * self.drawn
     }
 
     pub fn tile_count(&self, field: usize) -> usize {
-        self.fields[field].tiles.len()
+        self.fields[field].tiles.all().len()
     }
 
     /// The rounds since any home tile of a field was computed. After the first, its period divides [`ROUND`].
@@ -139,17 +132,13 @@ impl Board {
     /// Empties a field, or makes it.
     pub fn clear(&mut self, field: usize) {
         self.fields.resize_with(self.fields.len().max(field + 1), Field::default);
-        if self.idle_rounds(field) == 0 {
-            for Layer { due, is_due, .. } in &mut self.grids {
-                due.retain(|&tile| {
-                    is_due[tile as usize] = self.places[tile as usize].0 != field as u32;
-                    is_due[tile as usize]
-                });
-            }
-        }
         let field = &mut self.fields[field];
-        self.free.extend(field.tiles.drain().map(|entry| entry.1));
-        field.tiles.shrink_to(64);
+        for &(_, tile) in field.tiles.all() {
+            self.grids.iter_mut().for_each(|grid| grid.due.remove(tile));
+            self.free[tile as usize / 64] |= 1 << (tile % 64);
+            self.first_free = self.first_free.min(tile as usize / 64);
+        }
+        field.tiles.clear();
         (field.area, field.last_round) = Default::default();
     }
 
@@ -161,12 +150,12 @@ impl Board {
                 let spot = spot_of(at, HOME);
                 (tile, area) = (self.tile_at(field, spot) as usize, area_of(spot, HOME));
                 // Its sources need not change, so it must be due itself.
-                self.grids[HOME].wake(tile as u32);
+                self.grids[HOME].due.add(tile as u32, Bands::ALL);
                 for (dx, dy) in SOURCES[HOME] {
                     let dependant = self.tile_at(field, (spot.0 + dx, spot.1 + dy));
-                    self.grids[AWAY].wake(dependant);
+                    self.grids[AWAY].due.add(dependant, Bands::ALL);
                 }
-                self.fields[field].last_round = self.rounds + 1;
+                (self.fields[field].last_round, self.drawn) = (self.rounds + 1, self.drawn + 1);
             }
             let (row, bit) = (&mut self.grids[HOME].tiles[tile].0[(at.y - area.least.y) as usize], at.x - area.least.x);
             *row = *row & !(1 << bit) | u64::from(alive) << bit;
@@ -192,81 +181,73 @@ impl Board {
     }
 
     fn count_round(&mut self) {
-        self.rounds += 1;
-        for &tile in &self.computed {
+        (self.rounds, self.drawn) = (self.rounds + 1, 0);
+        for &(tile, _) in &self.computed {
             self.fields[self.places[tile as usize].0 as usize].last_round = self.rounds;
         }
     }
 
     fn pass(&mut self, grid: usize) {
         let Ok([to, from]) = self.grids.get_disjoint_mut([grid, 1 - grid]) else { unreachable!("there are two") };
-        let (mut computed, mut changes) = (std::mem::take(&mut self.computed), std::mem::take(&mut self.changes));
-        std::mem::swap(&mut computed, &mut to.due);
-        to.due.clear();
-        changes.resize(computed.len(), 0);
+        self.stepper.accelerate(
+            #[inline(always)]
+            || to.due.take(&mut self.computed),
+        );
+        self.changes.resize(self.computed.len(), TileChange::default());
         let (sources, southeast) = (&to.sources, grid == AWAY);
-        let pass = TilePass { from: &from.tiles, to: &mut to.tiles, sources, southeast, targets: &computed };
-        self.stepper.step(pass, &mut changes);
+        let pass = TilePass { from: &from.tiles, to: &mut to.tiles, sources, southeast, targets: &self.computed };
+        self.stepper.step(pass, &mut self.changes);
 
-        // Which tiles wake is too erratic to branch on.
-        let (mut due, mut is_due) = (std::mem::take(&mut from.due), std::mem::take(&mut from.is_due));
-        let (mut count, mut frontier) = (due.len(), Vec::new());
-        due.resize(count + 4 * computed.len(), NOWHERE);
-        let missing = &to.missing[..];
-        let (sources, was_due, waking, is_waking) =
-            (&to.sources[..], &mut to.is_due[..], &mut due[..], &mut is_due[..]);
-        for (index, &tile) in computed.iter().enumerate() {
-            let (change, sources) = (changes[index], sources[tile as usize]);
-            was_due[tile as usize] = false;
-            let (next, mut added) = (&mut waking[count..count + 4], 0);
-            let masks = SIDES[usize::from(change) % 16];
-            for side in 0..4 {
-                let dependant = sources[side] & masks[side];
-                next[added % 4] = dependant;
-                added += usize::from(!std::mem::replace(&mut is_waking[dependant as usize], true));
-            }
-            count += added;
-            if change & missing[tile as usize] != 0 {
-                frontier.push((tile, change & missing[tile as usize]));
-            }
-        }
-        due.truncate(count);
-        (from.due, from.is_due, self.computed, self.changes) = (due, is_due, computed, changes);
-        for (tile, sides) in frontier {
-            let (field, (x, y)) = self.places[tile as usize];
-            for (dx, dy) in ones(sides.into()).map(|side| SOURCES[grid][side]) {
-                let dependant = self.tile_at(field as usize, (x + dx, y + dy));
-                self.grids[1 - grid].wake(dependant);
+        let mut frontier = Vec::new();
+        from.due.add_dependants((&self.computed, &self.changes), sources, southeast, &mut frontier);
+        for index in frontier {
+            let (field, (x, y)) = self.places[self.computed[index].0 as usize];
+            for ((dx, dy), bands) in SOURCES[grid].into_iter().zip(self.changes[index].affected(southeast)) {
+                if bands != Bands::default() {
+                    let dependant = self.tile_at(field as usize, (x + dx, y + dy));
+                    self.grids[1 - grid].due.add(dependant, bands);
+                }
             }
         }
     }
 
-    fn tile_at(&mut self, field: usize, spot: Spot) -> u32 {
-        if let Some(&tile) = self.fields[field].tiles.get(&spot) {
-            return tile;
+    fn free_place(&mut self) -> u32 {
+        self.first_free += self.free[self.first_free..].iter().take_while(|&&word| word == 0).count();
+        if let Some(word) = self.free.get_mut(self.first_free) {
+            let place = 64 * self.first_free as u32 + word.trailing_zeros();
+            *word &= *word - 1;
+            return place;
         }
-        let tile = self.free.pop().unwrap_or_else(|| {
-            self.places.push(Default::default());
-            for grid in &mut self.grids {
-                grid.tiles.push(Tile::default());
-                grid.sources.push([NOWHERE; 4]);
-                grid.missing.push(0);
-                grid.is_due.push(false);
-            }
-            self.places.len() as u32 - 1
-        });
+        self.places.push(Default::default());
+        self.free.resize(self.places.len().div_ceil(64), 0);
+        for grid in &mut self.grids {
+            grid.tiles.push(Tile::default());
+            grid.sources.push([NOWHERE; 4]);
+            grid.due.cover(self.places.len());
+        }
+        self.places.len() as u32 - 1
+    }
+
+    #[inline]
+    fn tile_at(&mut self, field: usize, spot: Spot) -> u32 {
+        match self.fields[field].tiles.get(spot) {
+            NOWHERE => self.new_tile(field, spot),
+            tile => tile,
+        }
+    }
+
+    fn new_tile(&mut self, field: usize, spot: Spot) -> u32 {
+        let tile = self.free_place();
         self.places[tile as usize] = (field as u32, spot);
         let field = &mut self.fields[field];
         field.tiles.insert(spot, tile);
         field.area = field.area.with(area_of(spot, HOME));
         for grid in [HOME, AWAY] {
-            (self.grids[grid].tiles[tile as usize], self.grids[grid].missing[tile as usize]) = (Tile::default(), 0);
+            self.grids[grid].tiles[tile as usize] = Tile::default();
             for (side, (dx, dy)) in SOURCES[grid].into_iter().enumerate() {
-                let source = field.tiles.get(&(spot.0 + dx, spot.1 + dy)).copied().unwrap_or(NOWHERE);
+                let source = field.tiles.get((spot.0 + dx, spot.1 + dy));
                 self.grids[grid].sources[tile as usize][side] = source;
-                self.grids[grid].missing[tile as usize] |= u8::from(source == NOWHERE) << side;
                 // What this writes for `NOWHERE` is never read.
-                self.grids[1 - grid].missing[source as usize] &= !(8 >> side);
                 self.grids[1 - grid].sources[source as usize][3 - side] = tile;
             }
         }
@@ -284,23 +265,14 @@ impl Board {
     }
 
     fn trace_field(&mut self, field: usize, grid: usize) -> bool {
-        self.trace(&Vec::from_iter(self.fields[field].tiles.values().copied()), grid)
+        self.trace(&Vec::from_iter(self.fields[field].tiles.all().iter().map(|&(_, tile)| (tile, Bands::ALL))), grid)
     }
 
-    fn trace(&mut self, targets: &[u32], grid: usize) -> bool {
+    fn trace(&mut self, targets: &[(u32, Bands)], grid: usize) -> bool {
         let Ok([to, from]) = self.grids.get_disjoint_mut([grid, 1 - grid]) else { unreachable!("there are two") };
-        let (mut moved, sources) = (vec![0; targets.len()], &to.sources);
+        let sources = &to.sources;
         to.trails.resize(self.places.len(), Tile::default());
         let pass = TilePass { from: &from.tiles, to: &mut to.trails, sources, southeast: grid == AWAY, targets };
-        self.stepper.trace(pass, &mut moved);
-        moved.iter().all(|&moved| moved == 0)
-    }
-}
-
-impl Layer {
-    fn wake(&mut self, tile: u32) {
-        if !std::mem::replace(&mut self.is_due[tile as usize], true) {
-            self.due.push(tile);
-        }
+        self.stepper.trace(pass)
     }
 }

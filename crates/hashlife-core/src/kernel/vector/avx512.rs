@@ -104,6 +104,23 @@ impl Vector for Avx512 {
     }
 
     #[inline(always)]
+    fn unite_lanes(mut block: [Self; MAX_LANES]) -> Self {
+        // SAFETY: the type is only used inside `run`.
+        unsafe {
+            let (even, odd) =
+                (_mm512_setr_epi64(0, 2, 4, 6, 8, 10, 12, 14), _mm512_setr_epi64(1, 3, 5, 7, 9, 11, 13, 15));
+            for vectors in [4, 2, 1] {
+                for at in 0..vectors {
+                    let (Self(a), Self(b)) = (block[2 * at], block[2 * at + 1]);
+                    block[at] =
+                        Self(_mm512_permutex2var_epi64(a, even, b)) | Self(_mm512_permutex2var_epi64(a, odd, b));
+                }
+            }
+        }
+        block[0]
+    }
+
+    #[inline(always)]
     fn west(self) -> Self {
         // SAFETY: the type is only used inside `run`.
         Self(unsafe { _mm512_slli_epi64::<1>(self.0) })

@@ -69,6 +69,16 @@ pub(crate) trait Vector: Gates + Add<Output = Self> {
     fn store_middles(self, rows: &mut [u32]);
     /// Swaps the roles of lanes and vectors among the first [`Self::LANES`] vectors.
     fn transpose(block: [Self; MAX_LANES]) -> [Self; MAX_LANES];
+    /// In lane `n`, the cells that are in any lane of vector `n`.
+    #[inline(always)]
+    fn unite_lanes(block: [Self; MAX_LANES]) -> Self {
+        let block = Self::transpose(block);
+        let mut all = block[0];
+        for &other in &block[1..Self::LANES] {
+            all = all | other;
+        }
+        all
+    }
     /// Each cell's neighbour to the west.
     fn west(self) -> Self;
     /// Each cell's neighbour to the east.
