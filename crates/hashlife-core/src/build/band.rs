@@ -64,6 +64,45 @@ impl Band {
         }
     }
 
+    /// Puts the cells from `x` on in `states`.
+    pub fn cells(&mut self, x: u64, row: usize, states: &[u8]) {
+        let skipped = (x % 32) as usize;
+        let (head, rest) = states.split_at(states.len().min((32 - skipped) % 32));
+        let (whole, tail) = rest.as_chunks();
+        let padded = |skipped: usize, part: &[u8]| {
+            let mut states = [0; 32];
+            states[skipped..][..part.len()].copy_from_slice(part);
+            states
+        };
+        self.aligned(x / 32, row, &[padded(skipped, head)]);
+        self.aligned(x.div_ceil(32), row, whole);
+        self.aligned(x.div_ceil(32) + whole.len() as u64, row, &[padded(0, tail)]);
+    }
+
+    /// Paints groups of 32 cells, from group number `first` of the row.
+    #[inline]
+    fn aligned(&mut self, first: u64, row: usize, groups: &[[u8; 32]]) {
+        let layout = self.layout;
+        for (group, states) in (first..).zip(groups) {
+            let eights: [u64; 4] = std::array::from_fn(|at| u64::from_le_bytes(states.as_chunks().0[at]));
+            if eights == [0; 4] {
+                continue;
+            }
+            let bits = |plane| (0..4).fold(0, |bits, at| bits | plane_of(eights[at], plane) << (8 * at));
+            if layout == Layout::large(1) {
+                self.leaf(group)[row] |= bits(0);
+            } else if layout.side() == 32 {
+                let leaf = self.leaf(group);
+                (0..layout.planes()).for_each(|plane| layout.or_row(leaf, plane, row, bits(plane)));
+            } else {
+                for (column, eight) in (4 * group..).zip(eights).filter(|(_, eight)| *eight != 0) {
+                    let leaf = self.leaf(column);
+                    (0..layout.planes()).for_each(|plane| layout.or_row(leaf, plane, row, plane_of(eight, plane)));
+                }
+            }
+        }
+    }
+
     #[inline]
     pub fn run(&mut self, mut x: u64, row: usize, length: u64, state: u8) {
         let (level, end) = (self.layout.level(), x + length);
@@ -150,4 +189,10 @@ impl Band {
         self.cells.clear();
         self.events.clear();
     }
+}
+
+/// Bit `plane` of each of eight bytes, the lowest first.
+#[inline(always)]
+fn plane_of(bytes: u64, plane: usize) -> u32 {
+    ((bytes >> plane & 0x0101_0101_0101_0101).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u32
 }

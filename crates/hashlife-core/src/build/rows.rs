@@ -10,6 +10,9 @@ use crate::base::Level;
 use crate::tree::Tree;
 use crate::{Budget, Error, Pattern, Rect, Reservation, Result, Universe};
 
+/// The most cells that are painted one by one between two looks at the memory.
+const PIECE: usize = 2048;
+
 /// Builds a pattern from the top row down, in memory that follows the width of the pattern and not its population.
 ///
 /// Positions count from an origin, which can be anywhere. Rows must come in order. Within a row, runs may come in any
@@ -85,6 +88,19 @@ impl RowBuilder {
     pub fn bits(&mut self, x: u64, y: u64, bits: u64) -> Result<()> {
         let row = self.go_to(x.saturating_add((64 - bits.leading_zeros()).into()), y)?;
         self.band.bits(self.left + x, row, bits, 1);
+        Ok(())
+    }
+
+    /// Puts the cell at (`x` + n, `y`) in the state at index n of `states`.
+    pub fn cells(&mut self, x: u64, y: u64, states: &[u8]) -> Result<()> {
+        let state = states.iter().fold(0, |highest, &state| state.max(highest));
+        if u16::from(state) >= self.states {
+            return Err(Error::State { state, states: self.states });
+        }
+        for (skipped, piece) in (0..).step_by(PIECE).zip(states.chunks(PIECE)) {
+            let row = self.go_to(x.saturating_add(states.len() as u64), y)?;
+            self.band.cells(self.left + x + skipped, row, piece);
+        }
         Ok(())
     }
 

@@ -7,7 +7,7 @@ use std::fmt;
 
 use num_bigint::BigInt;
 
-use crate::base::leaf::{Layout, LeafBuf};
+use crate::base::leaf::Layout;
 use crate::base::{Level, MAX_LEVEL};
 use crate::store::Held;
 use crate::store::Id;
@@ -16,6 +16,8 @@ use crate::{Budget, Error, Pattern, Reservation, Result, Universe};
 
 /// How many squares are interned in one edit.
 const BATCH: usize = 1024;
+/// How many of them are looked up together.
+const GROUP: usize = 64;
 
 /// One square in a list of squares. They are numbered from 1, and 0 is the empty square of any level.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -91,7 +93,7 @@ impl SquareBuilder {
             universe: universe.clone(),
             layout: universe.store().layout(),
             states: universe.rule().states(),
-            entries: vec![Entry::Stored { level: 0, id: 0 }],
+            entries: vec![Entry::Bits([0; 8])],
             quarters: Vec::new(),
             ids,
             interned: 1,
@@ -180,13 +182,31 @@ impl SquareBuilder {
         }
     }
 
+    /// Interns the squares of each level together, so that their cache misses overlap.
     fn intern_waiting(&mut self) -> Result<()> {
+        let mut order: Vec<(Level, usize)> = self.waiting.iter().map(|record| record.level()).zip(0..).collect();
+        order.sort_by_key(|&(level, _)| level);
+        let (mut cells, mut quads, mut found) = (Vec::new(), Vec::new(), [Id::EMPTY; GROUP]);
         self.universe.edit(|editor| {
             let mut ids = self.ids.ids();
-            // An edit that ran out of memory goes on from where it stopped.
-            for &record in &self.waiting[ids.len() - self.interned..] {
-                let id = self.intern(editor, record, &ids)?;
-                ids.push(id);
+            ids.resize(self.interned + self.waiting.len(), Id::EMPTY);
+            for group in order.chunk_by(|a, b| a.0 == b.0).flat_map(|level| level.chunks(GROUP)) {
+                let (records, found) = (group.iter().map(|&(_, at)| self.waiting[at]), &mut found[..group.len()]);
+                if group[0].0 == self.layout.level() {
+                    cells.clear();
+                    cells.resize(group.len() * self.layout.words(), 0);
+                    let leaves = cells.chunks_exact_mut(self.layout.words());
+                    records.zip(leaves).for_each(|(record, leaf)| self.paint(record, 0, 0, leaf));
+                    editor.leaves(&cells, found)?;
+                } else {
+                    quads.clear();
+                    quads.extend(records.map(|record| match record {
+                        SquareRecord::Quarters(_, quarters) => quarters.map(|number| self.id_of(number, &ids)),
+                        _ => unreachable!("what is larger than a leaf has quarters"),
+                    }));
+                    editor.nodes(&quads, found)?;
+                }
+                group.iter().zip(found).for_each(|(&(_, at), id)| ids[self.interned + at] = *id);
             }
             Ok(())
         })?;
@@ -195,53 +215,52 @@ impl SquareBuilder {
         Ok(())
     }
 
-    #[inline]
-    fn intern(&self, editor: &mut Editor<'_>, record: SquareRecord, ids: &[Id]) -> Result<Id> {
-        match record {
-            SquareRecord::Quarters(level, quarters) if level > self.layout.level() => {
-                editor.node(quarters.map(|number| self.id_of(number, ids)))
-            }
-            _ => {
-                let mut leaf: LeafBuf = [0; _];
-                self.paint(record, 0, 0, &mut leaf);
-                editor.leaf(&leaf)
-            }
-        }
-    }
-
+    /// Only the empty square is a quarter of a node without being stored.
     #[inline]
     fn id_of(&self, number: u32, ids: &[Id]) -> Id {
         match self.entries[number as usize] {
             Entry::Stored { id, .. } => ids[id as usize],
-            _ => unreachable!("the quarters of a node are stored"),
+            _ => Id::EMPTY,
         }
     }
 
-    fn paint(&self, record: SquareRecord, x: usize, y: usize, leaf: &mut LeafBuf) {
+    fn paint(&self, record: SquareRecord, x: usize, y: usize, leaf: &mut [u32]) {
         match record {
-            SquareRecord::Bits(bits) => {
-                for (row, bits) in (y..).zip(bits.to_le_bytes()) {
-                    self.layout.or_row(leaf, 0, row, u32::from(bits) << x);
-                }
-            }
+            SquareRecord::Bits(bits) => self.paint_bits(bits.to_le_bytes(), x, y, leaf),
             SquareRecord::States(states) => {
                 for (at, state) in states.into_iter().enumerate().filter(|(_, state)| *state != 0) {
                     self.layout.fill(leaf, y + at / 2, 1 << (x + at % 2), state);
                 }
             }
             SquareRecord::Quarters(level, quarters) => {
-                for (at, number) in quarters.into_iter().enumerate().filter(|(_, number)| *number != 0) {
+                for (at, number) in quarters.into_iter().enumerate() {
+                    let (x, y) = (x + ((at % 2) << (level - 1)), y + ((at / 2) << (level - 1)));
                     let quarter = match self.entries[number as usize] {
-                        Entry::Bits(bits) => SquareRecord::Bits(u64::from_le_bytes(bits)),
+                        // The empty square is painted too where that is quicker than to tell it apart.
+                        Entry::Bits(rows) => {
+                            if level == 4 {
+                                self.paint_bits(rows, x, y, leaf);
+                            }
+                            continue;
+                        }
                         Entry::States(states) => SquareRecord::States(states),
                         Entry::Small { level, quarters } => {
                             SquareRecord::Quarters(level.into(), self.quarters[quarters as usize])
                         }
                         Entry::Stored { .. } => unreachable!("a leaf's quarters are smaller than a leaf"),
                     };
-                    self.paint(quarter, x + ((at % 2) << (level - 1)), y + ((at / 2) << (level - 1)), leaf);
+                    self.paint(quarter, x, y, leaf);
                 }
             }
+        }
+    }
+
+    #[inline(always)]
+    fn paint_bits(&self, rows: [u8; 8], x: usize, y: usize, leaf: &mut [u32]) {
+        if self.layout.side() == 32 {
+            leaf[y..y + 8].iter_mut().zip(rows).for_each(|(row, bits)| *row |= u32::from(bits) << x);
+        } else {
+            (y..).zip(rows).for_each(|(row, bits)| self.layout.or_row(leaf, 0, row, u32::from(bits) << x));
         }
     }
 }

@@ -132,6 +132,15 @@ impl Canvas {
         self.rows.bits(x, y, bits).map_err(|error| self.target.explain(error))
     }
 
+    /// Takes the state of each cell from (`x`, `y`) rightwards. The file must have all of them.
+    pub(crate) fn cells(&mut self, x: u64, y: u64, states: &mut [u8]) -> Result<()> {
+        if self.target.only_live {
+            states.iter_mut().for_each(|state| *state %= 2);
+        }
+        self.has_cells = self.has_cells || states.iter().any(|&state| state != 0);
+        self.rows.cells(x, y, states).map_err(|error| self.target.explain(error))
+    }
+
     /// From here on, positions count from (`x`, `y`) of the first origin, and may start at the top again.
     pub(crate) fn jump(&mut self, x: &BigInt, y: &BigInt) -> Result<()> {
         let (x, y) = (x + &self.origin.0, y + &self.origin.1);

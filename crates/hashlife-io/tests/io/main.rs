@@ -11,6 +11,7 @@ mod habits;
 mod placement;
 mod round_trips;
 mod rule_files;
+mod runs;
 mod samples;
 mod support;
 mod tables;

@@ -1,12 +1,11 @@
 //! The run-length encoded rows.
 //!
-//! [`Decoder::token`] reads anything, a byte at a time. In a two-state file [`Decoder::short_runs`] takes the common
-//! runs off its hands, 64 cells at a time.
+//! [`Decoder::token`] reads anything, a byte at a time. [`Decoder::short_runs`] takes the common runs off its hands.
 
 use hashlife_core::BigInt;
 
 use super::is_header;
-use super::word::Word;
+use super::runs::ShortRuns;
 use crate::base::{MAX_DIGITS, quoted, whole_number};
 use crate::input::{Scanner, as_text, bare, is_blank};
 use crate::load::{Canvas, Load, rule_files};
@@ -29,10 +28,11 @@ pub(crate) fn is_cells(text: &str) -> bool {
 /// Reads up to the `!`. If there is none, returns the number of rows.
 pub(super) fn read(source: &mut Scanner<'_>, load: &mut Load<'_>, canvas: &mut Canvas) -> Result<Option<u64>> {
     let two_state = canvas.target.file_states() == 2 && has_no_states(source.peek(4096)?);
+    let mut runs = ShortRuns::new(if two_state { 0 } else { canvas.target.file_states() });
     let mut decoder = Decoder { canvas, two_state, x: 0, y: 0, count: 0, digits: String::new(), prefix: 0, far: None };
     let end = loop {
-        if two_state && decoder.count == 0 {
-            let used = decoder.short_runs(source.peek(1)?)?;
+        if decoder.count == 0 && decoder.prefix == 0 {
+            let used = decoder.short_runs(&mut runs, source.peek(1)?)?;
             source.advance(used);
         }
         match decoder.token(source, load) {
@@ -87,19 +87,18 @@ struct Decoder<'a> {
 }
 
 impl Decoder<'_> {
-    /// Reads short runs of `b` and `o` for as long as they last, and returns how many bytes that was.
-    fn short_runs(&mut self, bytes: &[u8]) -> Result<usize> {
+    /// Reads short runs for as long as they last, and returns how many bytes that was.
+    fn short_runs(&mut self, runs: &mut ShortRuns, bytes: &[u8]) -> Result<usize> {
         let mut used = 0;
-        loop {
-            let word = Word::read(&bytes[used..]);
-            if word.cells != 0 {
-                self.canvas.bits(self.x, self.y, word.cells)?;
-            }
-            (self.x, used) = (self.x.saturating_add(word.width), used + word.bytes);
-            if !word.more {
-                return Ok(used);
+        while runs.may_start(&bytes[used..]) {
+            let stretch = runs.read(&bytes[used..]);
+            self.canvas.cells(self.x, self.y, stretch.cells)?;
+            (self.x, used) = (self.x.saturating_add(stretch.cells.len() as u64), used + stretch.bytes);
+            if !stretch.more {
+                break;
             }
         }
+        Ok(used)
     }
 
     /// Reads one byte, or one thing that is not cells. It stays unread if it is at fault.

@@ -3,7 +3,7 @@
 mod cells;
 mod glued;
 mod header;
-mod word;
+mod runs;
 mod write;
 
 use hashlife_core::{BigInt, Grid, Pattern};
