@@ -11,7 +11,7 @@ use crate::base::leaf::Layout;
 use crate::base::{Level, MAX_LEVEL};
 use crate::store::Held;
 use crate::store::Id;
-use crate::tree::{Editor, MIN_LEVEL, Tree};
+use crate::tree::{MIN_LEVEL, Tree};
 use crate::{Budget, Error, Pattern, Reservation, Result, Universe};
 
 /// How many squares are interned in one edit.

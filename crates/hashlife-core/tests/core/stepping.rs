@@ -93,7 +93,8 @@ proptest! {
         let expected = naive(rule, &start, count);
         for set in InstructionSet::available() {
             let universe = universe_on(rule, set);
-            for engine in [Engine::Hashlife].into_iter().chain((rule == "B3/S23").then_some(Engine::StreamLife)) {
+            let streams = (rule == "B3/S23").then_some(Engine::StreamLife);
+ for engine in [Engine::Hashlife, Engine::Tiles].into_iter().chain(streams) {
                 let mut runner = Runner::new(&pattern(&universe, &start)).engine(engine);
                 runner.advance(count).unwrap();
                 prop_assert!(cells(runner.pattern()) == expected, "{} on {}", engine, set);

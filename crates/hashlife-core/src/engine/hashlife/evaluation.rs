@@ -14,6 +14,7 @@ use crate::tree::{Editor, Tree, Universe};
 const SOLO_WORK: u64 = 4096;
 /// The same, after a step that was so large. The next is seldom smaller.
 const BRIEF_SOLO_WORK: u64 = 256;
+
 /// The frames that keep their buffers between steps. They fit in the store's headroom.
 const KEPT_FRAMES: usize = 128;
 /// What a deeper frame takes, with buffers for the batches of a few dozen nodes that are usual so far up.
@@ -82,24 +83,28 @@ impl<X: Extension> Evaluation<'_, X> {
             let pool = pool.filter(|_| throttle.is_parallel());
             let outcome = if let Some((pool, started)) = pool.zip(started) {
                 workers.resize_with(pool.current_num_threads(), Worker::default);
-                let outcome = parallel::work(task, pool, writer, workers, started + throttle.time_left(), watch);
+                let outcome = parallel::work(task, pool, writer, workers, started + throttle.stretch(), watch);
                 let busy: Duration = workers.iter_mut().map(|worker| std::mem::take(&mut worker.busy)).sum();
                 let time = started.elapsed();
-                universe.counters().add_shared(time, time.saturating_sub(busy / workers.len() as u32));
+                let idle = time.saturating_sub(busy / workers.len() as u32);
+                universe.counters().add_shared(time, idle);
+                throttle.record(computed(workers) - before, time, idle);
                 outcome?
             } else {
                 workers[1..].iter_mut().for_each(|helper| helper.abandon(task.view));
                 let work = if before < solo_work { POLL_WORK.min(solo_work) } else { POLL_WORK };
-                work_alone(&mut workers[0], &mut Context { task, interner: writer.interner() }, work)
+                let outcome = work_alone(&mut workers[0], &mut Context { task, interner: writer.interner() }, work);
+                if let Some(started) = started {
+                    throttle.record_alone(computed(workers) - before, started.elapsed());
+                }
+                outcome
             };
-            if let Some(started) = started {
-                throttle.record(computed(workers) - before, started.elapsed());
-            }
             match outcome {
                 Break::Time => {}
                 Break::Room(shortage) => {
                     let mut roots = Roots::default();
                     workers.iter().for_each(|worker| worker.add_roots(&mut roots));
+
                     let started = Instant::now();
                     writer.make_room(shortage, roots, &watch.budget, pool)?;
                     if pool.is_some() {

@@ -23,12 +23,12 @@ use super::worker::{Break, POLL_WORK, Worker};
 use super::{Blocked, Context, Extension, Op, Task};
 use crate::base::{Level, Result, lock};
 use crate::engine::Watch;
+use crate::engine::throttle::{STALL, spin_until};
 use crate::store::{Id, Writer};
 
 /// The spins before a waiting worker looks at the clock. Most waits are shorter.
 const SPINS: u32 = 256;
-/// A worker that has not taken a turn for this long has lost its core. One that has waited this long goes to sleep.
-const STALL: Duration = Duration::from_micros(500);
+/// A worker that has waited for as long as a stall sleeps for this long at a time.
 const NAP: Duration = Duration::from_micros(50);
 
 #[derive(Default)]
@@ -89,11 +89,7 @@ pub(super) fn work<X: Extension>(
             polled = polled.clone().and_then(|()| watch.poll());
             polled.is_ok() && Instant::now() < deadline
         });
-        // The scope would put this thread to sleep for the moment that the others need, and waking takes far longer.
-        let since = Instant::now();
-        while stretch.left.load(Ordering::Relaxed) < count && since.elapsed() < STALL {
-            std::hint::spin_loop();
-        }
+        spin_until(|| stretch.left.load(Ordering::Relaxed) == count);
     });
     polled.map(|()| *lock(&stretch.outcome))
 }

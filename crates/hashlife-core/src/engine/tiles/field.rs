@@ -1,11 +1,13 @@
 //! The tiles that exist, their neighbours, and which of them must be computed next.
 
 use std::collections::VecDeque;
+use std::time::Duration;
 
 use ahash::{AHashMap, RandomState};
 
 use super::bands::{ALL_BANDS, Marks};
 use super::cells::{Cells, TilePlane};
+use super::crew::Member;
 use super::dials::{Clip, Dials, read_strip};
 use super::edge::Edge;
 use super::islands::Islands;
@@ -54,7 +56,7 @@ pub(super) struct TileMap {
     /// The generations and the phase of each of the two passes in the last round.
     last: [Option<(usize, bool)>; 2],
     jobs: Vec<StaleTile>,
-    scratch: Vec<Scratch>,
+    crew: Vec<Member<Scratch>>,
     /// While every generation is measured: the meter, and the clip and the readings of each job.
     metering: Option<(Meter, Vec<Clip>, Readings)>,
 }
@@ -75,7 +77,7 @@ impl TileMap {
             stale,
             last: [None; 2],
             jobs: Vec::new(),
-            scratch: Vec::new(),
+            crew: Vec::new(),
             metering: None,
         }
     }
@@ -212,14 +214,20 @@ impl TileMap {
         }
     }
 
-    /// Makes ready for passes in up to so many `shares`, whose memos get about `bytes` in all. Says how much they take.
-    pub fn prepare(&mut self, shares: usize, bytes: usize) -> usize {
-        let (capacity, each) = Islands::fitting(if self.planes == 1 { bytes / shares } else { 0 });
-        if self.scratch.len() != shares {
-            self.scratch = (0..shares).map(|_| Scratch::default()).collect();
-            self.scratch.iter_mut().for_each(|scratch| scratch.islands.capacity = capacity);
+    /// Makes ready for passes on up to so many `threads`, whose memos get about `bytes` in all. Says how much they take.
+    pub fn prepare(&mut self, threads: usize, bytes: usize) -> usize {
+        let threads = threads.max(self.crew.len());
+        let (capacity, each) = Islands::fitting(if self.planes == 1 { bytes / threads } else { 0 });
+        if self.crew.len() != threads {
+            self.crew = (0..threads).map(|_| Member::default()).collect();
+            self.crew.iter_mut().for_each(|member| member.scratch.islands.capacity = capacity);
         }
-        shares * each
+        threads * each
+    }
+
+    /// The time that all threads have spent on their jobs since it was last taken.
+    pub fn take_busy_time(&mut self) -> Duration {
+        self.crew.iter_mut().map(|member| std::mem::take(&mut member.busy)).sum()
     }
 
     /// Runs pass 0, which leaves the resting tiles, or pass 1, which returns to them. Returns the tiles computed.
@@ -228,13 +236,12 @@ impl TileMap {
         kernel: &dyn Kernel,
         phase: usize,
         (generations, odd): (usize, bool),
-        shares: usize,
+        threads: usize,
     ) -> usize {
         if self.last[phase].replace((generations, odd)) != Some((generations, odd)) {
             self.wake_all(phase);
         }
-        let Self { planes, boundary, numbers, links, cells: [rest, halfway], stale, jobs, scratch, metering, .. } =
-            self;
+        let Self { planes, boundary, numbers, links, cells: [rest, halfway], stale, jobs, crew, metering, .. } = self;
         let (from, to) = if phase == 0 { (rest, halfway) } else { (halfway, rest) };
         let stale = Stale { first: 0, bands: &mut stale.0, tiles: &mut stale.1 };
         jobs.resize(stale.count(), StaleTile::default());
@@ -249,11 +256,11 @@ impl TileMap {
         });
         let (edges, outward) = (boundary.as_ref().map_or(&[][..], |boundary| &boundary.tiles), phase == 0);
         let pass = Pass { kernel, planes: *planes, from: from.all(), links, numbers, edges, outward, generations, odd };
-        Share { pass, stale, to: to.all_mut(), jobs, dials, scratch: &mut scratch[..shares] }.run_in_parts();
-        for share in 0..shares {
-            let mut wakes = std::mem::take(&mut self.scratch[share].wakes);
+        Share { pass, stale, to: to.all_mut(), jobs, dials }.run(&mut crew[..threads]);
+        for member in 0..threads {
+            let mut wakes = std::mem::take(&mut self.crew[member].scratch.wakes);
             wakes.drain(..).for_each(|wake| self.wake(wake, 1 - phase));
-            self.scratch[share].wakes = wakes;
+            self.crew[member].scratch.wakes = wakes;
         }
         for job in 0..self.boundary.as_ref().map_or(0, |_| self.jobs.len()) {
             if self.jobs[job].changes.anywhere != 0 {

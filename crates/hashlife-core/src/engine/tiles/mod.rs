@@ -9,9 +9,9 @@
 //! cell, or walls must be cleared after each generation, a pass takes fewer generations.
 
 mod bands;
-
 mod cells;
 mod convert;
+mod crew;
 mod dials;
 mod edge;
 mod field;
@@ -53,8 +53,7 @@ type Place = (i64, i64);
 const STRETCH: usize = 1 << 13;
 /// The least work in a round for which the other threads are woken.
 const PARALLEL_TILES: usize = 256;
-/// More shares than threads even out their work.
-const SHARES_PER_THREAD: usize = 2;
+
 /// Memos of islands get one part in this many of the memory limit, at most.
 const MEMO_PART: usize = 64;
 
@@ -71,8 +70,7 @@ pub(crate) struct Tiles {
     prune_at: usize,
     /// Tiles computed in the last round.
     busy: usize,
-    /// The most that a pass has been cut into.
-    shares: usize,
+
     throttle: Throttle,
     probe: Probe,
     /// A call returns as soon as the tiles have this [hash](Self::hash).
@@ -100,21 +98,9 @@ impl Tiles {
         }
         let pass_length = (grid.reach(rule.is_isotropic()).min(MARGIN as i64) as usize / reach).max(1);
         let (field, memory) = (TileMap::new(layout.planes(), grid, pass_length * reach), universe.reserve(0)?);
-        let (odd, (prune_at, busy, shares, throttle, probe, stop_at)) = (pattern.is_odd(), Default::default());
-        let mut tiles = Self {
-            universe,
-            field,
-            offset,
-            odd,
-            pass_length,
-            memory,
-            prune_at,
-            busy,
-            shares,
-            throttle,
-            probe,
-            stop_at,
-        };
+        let (odd, (prune_at, busy, throttle, probe, stop_at)) = (pattern.is_odd(), Default::default());
+        let mut tiles =
+            Self { universe, field, offset, odd, pass_length, memory, prune_at, busy, throttle, probe, stop_at };
         // This gives a quick answer for a pattern that only a tree can hold.
         let cells = tiles.universe.store().limit() / tiles.bytes_for(1) * SIDE * SIDE;
         if near.tree().level > 12 && near.population() > cells.into() {
@@ -167,19 +153,24 @@ impl Tiles {
         let room = self.field.len() + self.field.len() / 8 + 16;
         let universe = self.universe.clone();
         let pool = (self.busy >= PARALLEL_TILES).then(|| universe.thread_pool()).flatten();
-        self.shares = pool.as_ref().map_or(1, |pool| SHARES_PER_THREAD * pool.current_num_threads()).max(self.shares);
-        let memos = self.field.prepare(self.shares, universe.store().limit() / MEMO_PART);
+        let threads = pool.as_ref().map_or(1, |pool| pool.current_num_threads());
+        let memos = self.field.prepare(threads, universe.store().limit() / MEMO_PART);
         self.memory.resize(self.bytes_for(room + room / 8) + memos)?;
         let Some(pool) = pool else {
             return Ok(self.rounds(wanted, room, 1, series).0);
         };
-        let (started, shares) = (Instant::now(), self.shares);
-        let (done, work) = if self.throttle.is_parallel() {
-            pool.install(|| self.rounds(wanted, room, shares, series))
-        } else {
-            self.rounds(wanted, room, 1, series)
-        };
-        self.throttle.record(work as u64, started.elapsed());
+        let started = Instant::now();
+        if !self.throttle.is_parallel() {
+            let (done, work) = self.rounds(wanted, room, 1, series);
+            self.throttle.record_alone(work as u64, started.elapsed());
+            return Ok(done);
+        }
+        self.field.take_busy_time();
+        let (done, work) = pool.install(|| self.rounds(wanted, room, threads, series));
+        let time = started.elapsed();
+        let idle = time.saturating_sub(self.field.take_busy_time() / threads as u32);
+        universe.counters().add_shared(time, idle);
+        self.throttle.record(work as u64, time, idle);
         Ok(done)
     }
 
@@ -190,13 +181,13 @@ impl Tiles {
         tiles * (self.field.tile_bytes() + trees * SIDE.div_ceil(layout.side()).pow(2) * (4 * layout.words() + 32))
     }
 
-    /// Runs rounds until a stretch is done in each of the `shares`, or the field may outgrow `room`.
+    /// Runs rounds until a stretch is done on each of the `threads`, or the field may outgrow `room`.
     /// Returns the generations and the work.
-    fn rounds(&mut self, wanted: u64, room: usize, shares: usize, series: &mut VecDeque<Measurement>) -> (u64, usize) {
+    fn rounds(&mut self, wanted: u64, room: usize, threads: usize, series: &mut VecDeque<Measurement>) -> (u64, usize) {
         // A tile costs far more with a kernel that is no circuit.
         let (mut done, mut work, weight) = (0, 0, if self.universe.kernel().is_circuit() { 1 } else { 32 });
         // The first stretches are short, since the pattern may turn out to suit another engine.
-        let most = shares * STRETCH.min((self.busy + 16) * (4 + self.probe.rounds() / 4).min(STRETCH as u64) as usize);
+        let most = threads * STRETCH.min((self.busy + 16) * (4 + self.probe.rounds() / 4).min(STRETCH as u64) as usize);
         while done < wanted
             && work < most
             && (done == 0 || (self.field.len() < room && self.stop_at != Some(self.hash())))
@@ -204,7 +195,7 @@ impl Tiles {
             let generations = (wanted - done).min(2 * self.pass_length as u64) as usize;
             self.busy = 0;
             for (phase, pass) in self.passes(generations).into_iter().enumerate() {
-                self.busy += weight * self.field.pass(self.universe.kernel(), phase, pass, shares);
+                self.busy += weight * self.field.pass(self.universe.kernel(), phase, pass, threads);
                 if self.field.is_metered() {
                     self.field.report(self.universe.kernel().instruction_set(), phase, pass.0, series);
                 }

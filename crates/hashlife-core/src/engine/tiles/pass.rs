@@ -1,10 +1,12 @@
 //! Computes the stale tiles from those around them, and marks those that the next pass must compute.
 
+use std::time::Instant;
+
 use ahash::AHashMap;
 
 use super::bands::{ALL_BANDS, BAND, BANDS, Marks, Need, SHAPES, bands_of, rows_of, window_rows};
-
 use super::cells::TilePlane;
+use super::crew::{Member, share_out};
 use super::dials::Dials;
 use super::edge::Edge;
 use super::field::{Bordering, Links};
@@ -16,6 +18,8 @@ use crate::kernel::{Board, Kernel, Reading, Vector, VectorJob};
 
 /// Fewer jobs than this are not worth another thread.
 const LEAST_SHARE: usize = 48;
+/// A thread's jobs are cut into parts of at least this many, and into so many parts at most, which others can take over.
+const PARTS: (usize, usize) = (512, 8);
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct StaleTile {
@@ -42,7 +46,7 @@ pub(super) struct Pass<'a> {
     pub odd: bool,
 }
 
-/// The buffers of one share of a pass. A small pattern takes too many passes to make them for each.
+/// The buffers of one thread. A small pattern takes too many passes to make them for each.
 #[derive(Default)]
 pub(super) struct Scratch {
     boards: Vec<Board>,
@@ -64,34 +68,56 @@ pub(super) struct Share<'a> {
     /// A place for each stale tile.
     pub jobs: &'a mut [StaleTile],
     pub dials: Dials<'a>,
-    /// One for each part that it may be cut into.
-    pub scratch: &'a mut [Scratch],
 }
 
 impl Share<'_> {
-    pub fn run_in_parts(self) {
-        let Self { pass, stale, to, jobs, dials, scratch } = self;
-        let parts = scratch.len().min(jobs.len() / LEAST_SHARE);
-        if parts < 2 {
-            return pass.kernel.instruction_set().run(Share { pass, stale, to, jobs, dials, scratch });
+    /// Runs on the threads of the present pool, if the `crew` has more than one member.
+    pub fn run(self, crew: &mut [Member<Scratch>]) {
+        let (set, jobs) = (self.pass.kernel.instruction_set(), self.jobs.len());
+        let threads = crew.len().min(jobs / LEAST_SHARE);
+        if threads < 2 {
+            let (started, member) = (Instant::now(), &mut crew[0]);
+            set.run((self, &mut member.scratch));
+            return member.busy += started.elapsed();
         }
-        let (early, late, count) = stale.split(jobs.len() * (parts / 2) / parts);
+        let count = threads * (jobs / threads / PARTS.0).clamp(1, PARTS.1);
+        let (mut parts, mut rest) = (Vec::with_capacity(count), self);
+        for left in (2..=count).rev() {
+            let jobs = rest.jobs.len() / left;
+            let (early, late) = rest.split(jobs);
+            parts.push(early);
+            rest = late;
+        }
+        parts.push(rest);
+        share_out(parts, crew, |part, scratch| set.run((part, scratch)));
+    }
+
+    /// Cuts it after about `count` jobs.
+    fn split(self, count: usize) -> (Self, Self) {
+        let Self { pass, stale, to, jobs, dials } = self;
+        let (early, late, count) = stale.split(count);
         let tiles = early.bands.len();
         let (cells, rows) = (to.0.split_at_mut(tiles * pass.planes), to.1.split_at_mut(tiles));
-        let (jobs, dials, scratch) = (jobs.split_at_mut(count), dials.split_at(count), scratch.split_at_mut(parts / 2));
-        let early =
-            Share { pass, stale: early, to: (cells.0, rows.0), jobs: jobs.0, dials: dials.0, scratch: scratch.0 };
-        let late = Share { pass, stale: late, to: (cells.1, rows.1), jobs: jobs.1, dials: dials.1, scratch: scratch.1 };
-        rayon::join(|| early.run_in_parts(), || late.run_in_parts());
+        let (jobs, dials) = (jobs.split_at_mut(count), dials.split_at(count));
+        (
+            Self { pass, stale: early, to: (cells.0, rows.0), jobs: jobs.0, dials: dials.0 },
+            Self { pass, stale: late, to: (cells.1, rows.1), jobs: jobs.1, dials: dials.1 },
+        )
     }
 }
 
 /// It is a vector job also so that its plain loops get the wide instructions.
-impl VectorJob for Share<'_> {
+impl VectorJob for (Share<'_>, &mut Scratch) {
     #[inline(always)]
-    fn run<V: Vector>(mut self) {
+    fn run<V: Vector>(self) {
+        self.0.run_here::<V>(self.1);
+    }
+}
+
+impl Share<'_> {
+    #[inline(always)]
+    fn run_here<V: Vector>(mut self, scratch: &mut Scratch) {
         self.list_jobs();
-        let mut scratch = std::mem::take(&mut self.scratch[0]);
         scratch.boards.resize(GROUP * self.pass.planes, Board::default());
         // Jobs go to the kernel with others of their shape. In the end, those left over fill up the dearer groups.
         let (mut queues, mut next) = ([([0; GROUP], 0); SHAPES], 0);
@@ -115,14 +141,13 @@ impl VectorJob for Share<'_> {
                 group.iter_mut().zip(rest.drain(rest.len() - len..)).for_each(|(place, job)| *place = job);
                 (group, len, false)
             };
-            self.compute::<V>(&group[..len], are_small && self.pass.planes == 1, &mut scratch);
+            self.compute::<V>(&group[..len], are_small && self.pass.planes == 1, scratch);
         }
         let phase = usize::from(self.pass.outward);
         for job in self.jobs.iter() {
             let readers = self.pass.links[job.tile as usize].neighbours[1 - phase];
             self.stale.spoil(job.tile, readers, job.changes, phase, &mut scratch.wakes);
         }
-        self.scratch[0] = scratch;
     }
 }
 

@@ -46,8 +46,11 @@ const TOLERATED_LOSS: (f64, f64) = (0.01, 0.1);
 const HORIZON: f64 = (1 << 18) as f64;
 /// A step with fewer kernel calls is too quick for the engine to matter.
 const LEAST_KERNELS: f64 = 512.0;
-/// Measuring tiles costs about this many kernel calls for each occupied square of four leaves.
-const MEASURING_COST: f64 = 8.0;
+/// Measuring tiles costs about this many kernel calls for each occupied square of four leaves: of a dense pattern, and
+/// of a sparse one, whose tiles need empty neighbours.
+const MEASURING_COST: (f64, f64) = (8.0, 24.0);
+/// The rest of the run counts as at most so many steps like the last. A sparse pattern may well speed up.
+const FORESEEN_STEPS: (f64, f64) = (256.0, 32.0);
 /// The steps between two measurements of a sparse pattern, unless the last speaks for a change. In a tight store, where
 /// a measurement may cost all memos, this many must have gone before it, and this many must remain.
 const FEW_STEPS: u32 = 4;
@@ -87,8 +90,12 @@ impl Observed {
 
     /// A dense pattern may be growing fast, so measuring it may take half of the last step, however little remains.
     fn affordable_squares(&self, is_dense: bool) -> f64 {
-        let steps = (1.0 + self.remaining / self.generations).min(256.0);
-        self.kernels / MEASURING_COST * (steps * TRIAL_SHARE).max(if is_dense { 0.5 } else { 0.0 })
+        let steps = 1.0 + self.remaining / self.generations;
+        if is_dense {
+            self.kernels / MEASURING_COST.0 * (steps.min(FORESEEN_STEPS.0) * TRIAL_SHARE).max(0.5)
+        } else {
+            self.kernels / MEASURING_COST.1 * steps.min(FORESEEN_STEPS.1) * TRIAL_SHARE
+        }
     }
 }
 
@@ -355,8 +362,8 @@ mod tests {
     #[test]
     fn lost_trials_of_hashlife_take_a_small_share_of_a_run() {
         let (mut policy, mut in_trials) = (steady(1), 0.0);
-        for _ in 0..1000 {
-            if let Some(trial) = policy.hashlife_trial(1e7, Some((100, Activity::default()))) {
+        for left in (0..1000).rev() {
+            if let Some(trial) = policy.hashlife_trial(1000.0 * f64::from(left), Some((100, Activity::default()))) {
                 in_trials += trial.limit;
                 policy.lost(&trial, false);
             }

@@ -35,10 +35,12 @@ const CELL_TIME: Duration = Duration::from_nanos(100);
 /// one would otherwise use up the time for all the looks of several periods.
 const LONG_RUN: Duration = Duration::from_secs(10);
 const NEAR: u8 = 8;
-/// The generations that are kept. They keep their squares alive, so once this share of the memory is in use, only the
-/// first stays.
+/// The generations that are kept. They keep their squares alive, so once this share of the memory is in use, only
+/// one stays.
 const MOST_KEPT: usize = 64;
 const MEMORY_SHARE: usize = 4;
+/// A generation is much later than another if it is so many times as great.
+const MUCH_LATER: u8 = 8;
 
 struct Sighting {
     pattern: Pattern,
@@ -63,8 +65,12 @@ pub(super) struct Lookout {
     looking: Duration,
     /// The time that the last guess from the ends took, and the last from streams. The next waits until that is allowed.
     last_guesses: [Duration; 2],
+    /// Whether the last guess from streams went back to only half of the generations.
+    tries_halfway: bool,
     /// The periods that were guessed wrongly.
     refuted: Vec<BigUint>,
+    /// Twice the last of them. The parts that a guess comes from may repeat twice as often as the whole.
+    doubled: Option<BigUint>,
 }
 
 /// A cycle, and a generation that is in it.
@@ -129,16 +135,31 @@ impl Lookout {
         let is_roomy = store.memory() < store.limit() / MEMORY_SHARE;
         let start = self.start.take().filter(|_| is_roomy);
         self.sightings.extend(start.and_then(|start| Sighting::new(&start, &BigUint::ZERO)));
-        self.sightings.truncate(if is_roomy { MOST_KEPT } else { 1 });
+        if !is_roomy {
+            self.keep_one();
+        }
         if self.sightings.len() == MOST_KEPT {
             self.sightings.remove(MOST_KEPT / 2);
         }
         self.sightings.push(Sighting::new(pattern, generation)?);
         // A limit only ends the look. The run meets it again by itself.
         let found = self.compare().ok().flatten().or_else(|| self.guess(engine, budget).ok().flatten());
-        self.sightings.pop_if(|_| !is_roomy);
+        if !is_roomy {
+            self.keep_one();
+        }
         self.looking += started.elapsed().saturating_sub(self.in_streams - in_streams);
         found
+    }
+
+    /// Keeps the first sighting. That may be from before a cycle, so a much later one replaces it unless it is larger.
+    fn keep_one(&mut self) {
+        if let [first, .., last] = &self.sightings[..]
+            && &first.generation * MUCH_LATER <= last.generation
+            && extent(&last.bounds) * 7u8 <= extent(&first.bounds) * 8u8
+        {
+            self.sightings.reverse();
+        }
+        self.sightings.truncate(1);
     }
 
     /// Generation `goal`, if that comes sooner from the lap that the run has been through than from its generation `now`.
@@ -198,9 +219,12 @@ impl Lookout {
     }
 
     fn guess(&mut self, engine: Engine, budget: &Budget) -> Result<Option<Found>> {
-        let quiet = &budget.without_progress();
-        let guess =
-            self.guess_from_ends(quiet).ok().flatten().or_else(|| self.guess_from_streams(quiet).ok().flatten());
+        let (quiet, now) = (&budget.without_progress(), &self.sightings[self.sightings.len() - 1].generation);
+        let doubled = self.doubled.take_if(|period| &*period * 3u8 <= now * 2u8).map(|period| self.last_lap(period));
+        let is_doubled = doubled.is_some();
+        let guess = doubled
+            .or_else(|| self.guess_from_ends(quiet).ok().flatten())
+            .or_else(|| self.guess_from_streams(quiet).ok().flatten());
         let Some([since, later]) = guess else { return Ok(None) };
         let (now, period) = (&self.sightings[self.sightings.len() - 1].generation, &later - &since);
         let is_dear = self.stepping > LONG_RUN && (self.distance(&since) + self.distance(&later)) * NEAR > *now;
@@ -211,6 +235,7 @@ impl Lookout {
         let (first, second) = (self.reach(&since, engine, budget)?, self.reach(&later, engine, budget)?);
         // A cycle may not have set in by an early generation.
         self.refuted.extend((since != BigUint::ZERO).then(|| period.clone()));
+        self.doubled = (!is_doubled).then(|| &period * 2u8);
         let cycle = match Cycle::between(&first, &second, period.clone())? {
             None => glide(&first, &second, period)?,
             cycle => cycle,
@@ -218,34 +243,43 @@ impl Lookout {
         Ok(cycle.map(|cycle| Found { cycle, since }))
     }
 
-    /// A much earlier sighting and the last, unless that is too large for a guess.
-    fn pair(&self) -> Option<[&Sighting; 2]> {
+    /// The ends of the last lap that the run has been through, or else of its first.
+    fn last_lap(&self, period: BigUint) -> [BigUint; 2] {
+        let now = &self.sightings[self.sightings.len() - 1].generation;
+        let lap = (period <= *now).then(|| self.latest_by(&(now - &period))).flatten();
+        let since = &lap.unwrap_or(&self.sightings[0]).generation;
+        [since.clone(), since + period]
+    }
+
+    /// A sighting from one of so many `parts` of the way, and the last, unless that is too large for a guess.
+    fn pair(&self, parts: u8) -> Option<[&Sighting; 2]> {
         let now = self.sightings.last().filter(|now| now.pattern.tree().level < Tree::MACHINE_LEVEL)?;
-        Some([self.latest_by(&(&now.generation / 8u8))?, now])
+        Some([self.latest_by(&(&now.generation / parts))?, now])
     }
 
     /// Two generations that are probably the same but for a move.
     fn guess_from_ends(&mut self, budget: &Budget) -> Result<Option<[BigUint; 2]>> {
         let is_due = self.allowance() >= self.last_guesses[0].max(FIRST_GUESSES[0]);
-        let Some([earlier, now]) = self.pair().filter(|_| is_due) else { return Ok(None) };
+        let Some([earlier, now]) = self.pair(MUCH_LATER).filter(|_| is_due) else { return Ok(None) };
         let is_steady = is_near([earlier, now].map(|then| extent(&then.bounds)), 8);
         let Some(front) = edges::front(earlier, now).filter(|_| is_steady) else { return Ok(None) };
         let (started, brief) = (Instant::now(), budget.clone().time_limit(self.stepping.mul_f64(SHIP_SHARE)));
-        let (period, now) = (brief.apply(|| edges::period(now, front)), now.generation.clone());
+        let period = brief.apply(|| edges::period(now, front));
         self.last_guesses[0] = started.elapsed();
-        Ok(period?.map(BigUint::from).filter(|period| !self.refuted.contains(period)).map(|period| {
-            // The last lap that the run has been through, or else its first.
-            let lap = (period <= now).then(|| self.latest_by(&(now - &period))).flatten();
-            let since = &lap.unwrap_or(&self.sightings[0]).generation;
-            [since.clone(), since + period]
-        }))
+        Ok(period?
+            .map(BigUint::from)
+            .filter(|period| !self.refuted.contains(period))
+            .map(|period| self.last_lap(period)))
     }
 
     /// The same.
     fn guess_from_streams(&mut self, budget: &Budget) -> Result<Option<[BigUint; 2]>> {
         let (started, allowance) = (Instant::now(), self.allowance().saturating_sub(self.in_streams));
         let is_due = allowance >= self.last_guesses[1].max(FIRST_GUESSES[1]);
-        let Some([earlier, now]) = self.pair().filter(|pair| is_due && pair[0].generation != BigUint::ZERO) else {
+        // A much earlier generation is a period away sooner, but the pattern may not have been complete then.
+        self.tries_halfway ^= is_due;
+        let pair = self.pair(if self.tries_halfway { 2 } else { MUCH_LATER });
+        let Some([earlier, now]) = pair.filter(|pair| is_due && pair[0].generation != BigUint::ZERO) else {
             return Ok(None);
         };
         let lead = budget.clone().time_limit(2 * allowance).apply(|| {
@@ -351,6 +385,29 @@ mod tests {
             let skipped = lookout.skip(&found, [&64u8.into(), &goal.into()], Engine::Hashlife, &budget);
             assert_eq!(skipped, Some(naive(goal)), "generation {goal}");
         }
+    }
+
+    #[test]
+    fn a_tight_store_keeps_a_later_generation_only_if_that_is_no_larger() {
+        let life = Universe::new(Default::default()).unwrap();
+        let kept = |width: i64, generation| {
+            let seen = |(width, generation)| sighting(life.pattern([(0, 0), (width, 0)]).unwrap(), generation);
+            let mut lookout =
+                Lookout { sightings: [(100, 10), (width, generation)].map(seen).into(), ..Lookout::default() };
+            lookout.keep_one();
+            Vec::from_iter(lookout.sightings.iter().map(|then| u64::try_from(&then.generation).unwrap()))
+        };
+        assert_eq!([kept(100, 80), kept(100, 40), kept(200, 80)], [[80], [10], [10]]);
+    }
+
+    #[test]
+    fn twice_a_wrong_guess_is_tested_once_the_run_has_passed_it() {
+        let sightings = [0, 32, 64, 80].map(|generation| sighting(bomber().advance(generation).unwrap(), generation));
+        let (stepping, doubled) = (Duration::from_secs(5), Some(48u8.into()));
+        let mut lookout =
+            Lookout { sightings: sightings.into(), stepping, looking: stepping, doubled, ..Lookout::default() };
+        let found = lookout.guess(Engine::Hashlife, &Budget::new()).unwrap().unwrap();
+        assert_eq!((found.cycle.period, found.since), (48u8.into(), 32u8.into()));
     }
 
     #[test]

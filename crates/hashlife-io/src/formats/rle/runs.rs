@@ -55,7 +55,9 @@ impl ShortRuns {
     /// Whether `text` starts with a few bytes that are for this loop. Fewer are read sooner one by one.
     #[inline]
     pub(super) fn may_start(&self, text: &[u8]) -> bool {
-        let is_known = |byte: u8| matches!(byte, b'0'..=b'9' | b'b' | b'.' | b'o' | b'\n') | (byte.wrapping_sub(b'A') < self.capitals);
+        let is_known = |byte: u8| {
+            matches!(byte, b'0'..=b'9' | b'b' | b'.' | b'o' | b'\n') | (byte.wrapping_sub(b'A') < self.capitals)
+        };
         text.first_chunk::<LEAST>().is_some_and(|start| {
             let digits = start.iter().fold(0u32, |digits, byte| digits << 1 | u32::from(byte.is_ascii_digit()));
             start.iter().fold(digits & digits >> 1 & digits >> 2 == 0, |all, &byte| all & is_known(byte))
@@ -128,7 +130,8 @@ impl Block {
         let (mut lengths, mut states, mut painted) = ([0; BLOCK], [0; BLOCK], [0; BLOCK]);
         for at in 0..BLOCK {
             let byte = bytes[at];
-            let [tens, units, digit] = [tens[at].wrapping_sub(b'0'), units[at].wrapping_sub(b'0'), byte.wrapping_sub(b'0')];
+            let [tens, units, digit] =
+                [tens[at].wrapping_sub(b'0'), units[at].wrapping_sub(b'0'), byte.wrapping_sub(b'0')];
             let has_units = mask(units < 10);
             let has_tens = mask(tens < 10) & has_units;
             let count = (tens & has_tens).wrapping_mul(10).wrapping_add(units & has_units) | 1 & !has_units;
