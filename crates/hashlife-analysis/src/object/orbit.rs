@@ -119,7 +119,7 @@ mod tests {
     #[test]
     fn a_small_shape_has_the_orbit_that_the_engine_finds() {
         let mut random = fastrand::Rng::with_seed(2);
-        for rule in ["B3/S23", "B368/S245", "B0123/S3", "B026/S1", "B2/S34H"] {
+        for rule in ["B3/S23", "B368/S245", "B013468/S02", "B026/S1", "B2/S34H"] {
             let universe = Universe::new(rule.parse().unwrap()).unwrap();
             let (blocks, mut periodic) = (BlockTable::of(universe.rule()).unwrap(), 0);
             for _ in 0..300 {

@@ -63,7 +63,7 @@ proptest! {
         let (text, rest) = (spelled("345/2/4", 4, 0, before).0, spelled("345/2/4", 4, 0, after).0);
         let (line, column) = (text.split('\n').count(), text.rsplit('\n').next().unwrap().len() + 1);
         let error = refusal(format!("{text}D{}!", rest.splitn(3, '\n').last().unwrap()));
-        prop_assert!(error.contains(&format!(":{line}:{column}:")) && error.contains("no state 4"), "{error}");
+        prop_assert!(error.contains(&format!("line {line}, column {column}:")) && error.contains("no state 4"), "{error}");
     }
 
     #[test]
@@ -71,6 +71,7 @@ proptest! {
         let (text, cells) = spelled("LifeHistory", 7, 0, &runs);
         let file = Reader::new().rule("B3/S23").read((text + "A!").as_bytes(), "test").unwrap();
         let live: Vec<_> = cells.into_iter().filter(|cell| cell.2 % 2 == 1).map(|(x, y, _)| (x, y, 1)).collect();
-        prop_assert_eq!(states(&file.pattern).split_last().unwrap().1, live);
+        let read = states(&file.pattern);
+        prop_assert_eq!(read.split_last().unwrap().1, live);
     }
 }

@@ -70,7 +70,6 @@ pub(crate) struct Tiles {
     prune_at: usize,
     /// Tiles computed in the last round.
     busy: usize,
-
     throttle: Throttle,
     probe: Probe,
     /// A call returns as soon as the tiles have this [hash](Self::hash).

@@ -205,7 +205,6 @@ impl Auto {
             time,
             generations: float(&done),
             remaining: float(&(watch.remaining(wanted) - &done)),
-
             kernels: counts.kernels as f64,
             computed: counts.computed as f64,
             is_tight: universe.store().is_tight(),

@@ -62,7 +62,6 @@ pub(super) struct Observed {
     pub generations: f64,
     /// The generations still wanted after it.
     pub remaining: f64,
-
     /// The results computed by the kernel, and in all.
     pub kernels: f64,
     pub computed: f64,
@@ -369,7 +368,7 @@ mod tests {
             }
             policy.spend(1.0);
         }
-        assert!(in_trials > 0.0 && in_trials < 50.0, "{in_trials}");
+        assert!(in_trials > 0.0 && in_trials < 2.0 * TRIAL_SHARE * 1000.0, "{in_trials}");
     }
 
     #[test]
