@@ -33,6 +33,8 @@ pub(super) struct Probe {
     rounds: u64,
     /// The round after which other tiles are chosen.
     end: u64,
+    /// What was seen of the tiles before these.
+    earlier: Activity,
 }
 
 impl Probe {
@@ -43,6 +45,7 @@ impl Probe {
         });
         self.rounds += 1;
         if self.rounds >= self.end.max(LEAST_ROUNDS) {
+            self.earlier = self.present();
             self.end = self.rounds + LEAST_ROUNDS.max(self.rounds / 3);
             let watch =
                 |(place, is_lone)| Watched { place, first: field.get(place).to_vec(), is_lone, has_left: false };
@@ -56,7 +59,12 @@ impl Probe {
         self.rounds
     }
 
+    /// Tiles take a while to come back, so the earlier ones count until the present ones have shown as much.
     pub fn activity(&self) -> Activity {
+        Some(self.present()).filter(|present| present.repeating >= self.earlier.repeating).unwrap_or(self.earlier)
+    }
+
+    fn present(&self) -> Activity {
         let share = |count: usize| count as f64 / self.watched.max(1) as f64;
         let lone = self.away.iter().filter(|tile| tile.is_lone).count();
         Activity { repeating: share(self.watched - self.away.len()), lone: share(lone) }

@@ -142,7 +142,7 @@ impl Auto {
             }
         };
         if has_won {
-            self.change_to(wrap(ramp), 0.0);
+            self.change_to(wrap(ramp), started.elapsed().as_secs_f64());
         } else {
             self.policy.lost(&trial, W::ENGINE == Engine::StreamLife);
         }

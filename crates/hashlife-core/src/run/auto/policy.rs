@@ -22,8 +22,9 @@ const TRIAL_SHARE: f64 = 0.03;
 /// that all repeat.
 const PROMISING_SHARE: f64 = 0.2;
 
-/// For a trial against tiles, the whole run counts as at most this many times the time spent.
-const TILE_FORESIGHT: f64 = 8.0;
+/// For a trial against tiles, the whole run counts as at most so many times the time spent: for [`TRIAL_SHARE`], since a
+/// soup gets cheaper as it settles, and for [`PROMISING_SHARE`].
+const TILE_FORESIGHT: (f64, f64) = (2.0, 8.0);
 /// A trial of Hashlife shows nothing in less time.
 const LEAST_TRIAL: f64 = 3e-4;
 /// StreamLife is not tried in a run that is shorter.
@@ -103,7 +104,8 @@ pub(super) struct Policy {
     /// The time in all steps, and in the first.
     spent: f64,
     first_step: f64,
-    /// The times before which no other engine is tried.
+    /// The times before which there is no further change, no trial of Hashlife, and none of StreamLife.
+    next_change: f64,
     next_trial: f64,
     next_stream_trial: f64,
     /// Generations a second in the last step, and in the one before.
@@ -156,13 +158,14 @@ impl Policy {
 
     /// Takes note that another engine has taken over, after a step whose `time` is yet to be spent.
     pub fn changed(&mut self, time: f64) {
-        (self.tiles, self.next_trial) = (TileEstimate::default(), 2.0 * (self.spent + time));
+        (self.tiles, self.next_change) = (TileEstimate::default(), 2.0 * (self.spent + time));
+        self.next_trial = self.next_change;
         self.next_stream_trial = self.next_stream_trial.max(2.0 * self.spent);
     }
 
     /// Whether the last change is long enough ago for another.
     pub fn may_change(&self) -> bool {
-        self.spent >= self.next_trial
+        self.spent >= self.next_change
     }
 
     /// Whether tiles should be measured after a step of Hashlife.
@@ -231,12 +234,12 @@ impl Policy {
     /// The trial of Hashlife that is due, if any: against so many `tiles`, or else against StreamLife.
     pub fn hashlife_trial(&mut self, remaining: f64, tiles: Option<(usize, Activity)>) -> Option<Trial> {
         let (rest, (count, Activity { repeating, .. })) = (self.rest(remaining)?, tiles.unwrap_or_default());
-        let share = TRIAL_SHARE + PROMISING_SHARE * repeating;
+        let whole = |foresight: f64| (self.spent + rest).min(foresight * self.spent);
         let allowance = match tiles {
-            Some(_) => share * (self.spent + rest).min(TILE_FORESIGHT * self.spent),
+            Some(_) => TRIAL_SHARE * whole(TILE_FORESIGHT.0) + PROMISING_SHARE * repeating * whole(TILE_FORESIGHT.1),
             None => TRIAL_SHARE * self.spent,
         };
-        if !self.may_change() || allowance < LEAST_TRIAL + TRIAL_TIME_PER_TILE * count as f64 {
+        if self.spent < self.next_trial || allowance < LEAST_TRIAL + TRIAL_TIME_PER_TILE * count as f64 {
             return None;
         }
         self.next_trial = 2.0 * self.spent;
@@ -368,7 +371,7 @@ mod tests {
             }
             policy.spend(1.0);
         }
-        assert!(in_trials > 0.0 && in_trials < 2.0 * TRIAL_SHARE * 1000.0, "{in_trials}");
+        assert!(in_trials > 0.0 && in_trials < 50.0, "{in_trials}");
     }
 
     #[test]
@@ -376,6 +379,16 @@ mod tests {
         let leaves = |remaining, repeating, lone| steady(1).leaves_tiles(remaining, Activity { repeating, lone });
         assert!(leaves(1e4, 0.8, 0.0) && leaves(1e4, 0.5, 0.5));
         assert!(!leaves(100.0, 1.0, 0.0) && !leaves(1e4, 0.0, 1.0) && !leaves(1e4, 0.5, 0.0));
+    }
+
+    #[test]
+    fn a_change_holds_up_that_handover_and_a_lost_trial_does_not() {
+        let (mut policy, ash) = (steady(10), Activity { repeating: 1.0, lone: 0.0 });
+        let trial = policy.hashlife_trial(1e6, Some((100, Activity::default()))).unwrap();
+        policy.lost(&trial, false);
+        assert!(policy.leaves_tiles(1e6, ash));
+        policy.changed(0.0);
+        assert!(!policy.leaves_tiles(1e6, ash));
     }
 
     #[test]
