@@ -96,6 +96,12 @@ impl Transitions {
         Self::from_fn(|block| self.get(block ^ before) != after)
     }
 
+    /// Whether a cell becomes the parity of some of its block. In the end, such a rule makes copies of any pattern.
+    pub(crate) fn is_linear(&self) -> bool {
+        let counted: u16 = (0..9).map(|bit| u16::from(self.get(1 << bit)) << bit).sum();
+        (0..=FULL).all(|block| self.get(block) == ((block & counted).count_ones() % 2 == 1))
+    }
+
     pub(super) fn is_isotropic(&self) -> bool {
         let moved = |block: u16, to: [u16; 9]| (0..9).map(|bit| (block >> bit & 1) << to[bit]).sum();
         let (mirror, transpose) = ([2, 1, 0, 5, 4, 3, 8, 7, 6], [0, 3, 6, 1, 4, 7, 2, 5, 8]);

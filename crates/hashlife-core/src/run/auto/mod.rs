@@ -46,6 +46,7 @@ pub(super) struct Auto {
     current: Current,
     policy: Policy,
     series: SeriesRecord,
+    is_linear: bool,
 }
 
 /// Whether a pattern fills its space as a soup does.
@@ -72,6 +73,7 @@ fn float(count: &BigUint) -> f64 {
 
 impl Auto {
     pub fn new(pattern: Pattern) -> Self {
+        let is_linear = pattern.universe().rule().two_state().is_some_and(|rule| rule.is_linear());
         let spread = |most| pattern.tree().spread(pattern.view(), most);
         let is_dense = Tiles::supports(pattern.universe()) && is_dense(&spread(FEW_SQUARES));
         let tiles = (is_dense && is_soup(&pattern)).then(|| Tiles::new(&pattern).ok()).flatten();
@@ -80,7 +82,7 @@ impl Auto {
             ramp.exponent = if is_dense { DENSE_EXPONENT } else { ramp.exponent };
             Current::Hashlife(ramp)
         });
-        Self { current, policy: Policy::default(), series: SeriesRecord::default() }
+        Self { current, policy: Policy::default(), series: SeriesRecord::default(), is_linear }
     }
 
     fn stepper(&mut self) -> &mut dyn Stepper {
@@ -106,7 +108,10 @@ impl Auto {
             }
             Current::Streams(ramp) => (None, ramp.exponent.saturating_sub(7)),
             Current::Tiles(tiles) => {
-                if self.policy.leaves_tiles(float(&watch.remaining(wanted)), tiles.activity()) {
+                let remaining = float(&watch.remaining(wanted));
+                if self.policy.leaves_tiles(remaining, tiles.activity())
+                    || self.is_linear && self.policy.awaits_copies(remaining, tiles.len())
+                {
                     let ramp = Ramp::new(tiles.pattern()?);
                     self.change_to(Current::Hashlife(ramp), 0.0);
                     return Ok(None);

@@ -40,6 +40,9 @@ const MOSTLY_REPEATING: f64 = 0.7;
 /// A lone ship counts for this much of a tile that repeats, since ships of many kinds still make new nodes.
 const LONE_WORTH: f64 = 0.5;
 const LEAST_REMAINING: f64 = 768.0;
+/// In a linear rule, Hashlife wins if this many generations remain for each tile along the side of a pattern. It is
+/// slower until the copies have come apart.
+const REPLICATING_GENERATIONS: f64 = 128.0;
 
 /// The share of the rest of the run that may be lost before tiles take over, for a dense pattern and for others.
 const TOLERATED_LOSS: (f64, f64) = (0.01, 0.1);
@@ -108,6 +111,8 @@ pub(super) struct Policy {
     next_change: f64,
     next_trial: f64,
     next_stream_trial: f64,
+    /// The generations for which the engine in use stays, however slow it is.
+    committed: f64,
     /// Generations a second in the last step, and in the one before.
     rates: [f64; 2],
     tiles: TileEstimate,
@@ -146,6 +151,7 @@ impl Policy {
     /// Takes note of a step of the engine in use.
     pub fn stepped(&mut self, generations: f64, time: f64) {
         (self.rates, self.tiles.rate) = ([rate(generations, time), self.rates[0]], None);
+        self.committed = (self.committed - generations).max(0.0);
     }
 
     /// Takes note of all the time that has passed, in steps, trials and measurements.
@@ -165,7 +171,7 @@ impl Policy {
 
     /// Whether the last change is long enough ago for another.
     pub fn may_change(&self) -> bool {
-        self.spent >= self.next_change
+        self.spent >= self.next_change && self.committed == 0.0
     }
 
     /// Whether tiles should be measured after a step of Hashlife.
@@ -229,6 +235,13 @@ impl Policy {
         activity.repeating + LONE_WORTH * activity.lone >= MOSTLY_REPEATING
             && remaining >= LEAST_REMAINING
             && self.may_change()
+    }
+
+    /// Whether Hashlife takes over from so many `tiles` in a linear rule. If so, it keeps the rest of the run.
+    pub fn awaits_copies(&mut self, remaining: f64, tiles: usize) -> bool {
+        let is_long = remaining >= REPLICATING_GENERATIONS * (tiles as f64).sqrt();
+        self.committed = if is_long { remaining } else { 0.0 };
+        is_long
     }
 
     /// The trial of Hashlife that is due, if any: against so many `tiles`, or else against StreamLife.
@@ -379,6 +392,17 @@ mod tests {
         let leaves = |remaining, repeating, lone| steady(1).leaves_tiles(remaining, Activity { repeating, lone });
         assert!(leaves(1e4, 0.8, 0.0) && leaves(1e4, 0.5, 0.5));
         assert!(!leaves(100.0, 1.0, 0.0) && !leaves(1e4, 0.0, 1.0) && !leaves(1e4, 0.5, 0.0));
+    }
+
+    #[test]
+    fn hashlife_keeps_the_whole_of_a_long_run_in_a_linear_rule() {
+        let mut policy = steady(10);
+        assert!(!policy.awaits_copies(300.0, 100) && policy.may_change());
+        assert!(policy.awaits_copies(2048.0, 100));
+        for is_over in [false, true] {
+            policy.stepped(1024.0, 1.0);
+            assert_eq!(policy.may_change(), is_over);
+        }
     }
 
     #[test]

@@ -27,7 +27,7 @@ const FIRST_LOOKS: [Duration; 2] = [Duration::from_millis(1), Duration::from_mil
 /// A pattern that keeps its size is looked at two to this power times while its generation doubles.
 const DETAIL: u64 = 3;
 /// The generations that are kept. They keep their squares alive, so once this share of the memory is in use, only
-/// one stays.
+/// one stays. A guess may take as much again.
 const MOST_KEPT: usize = 64;
 const MEMORY_SHARE: usize = 4;
 /// A generation is much later than another if it is so many times as great.

@@ -6,7 +6,7 @@
 
 use std::collections::BTreeMap;
 
-use super::Sighting;
+use super::{MEMORY_SHARE, Sighting};
 use crate::base::{Budget, Engine, Result};
 use crate::run::Runner;
 use crate::tree::{Pattern, Universe};
@@ -19,7 +19,7 @@ const SAMPLE_CELLS: usize = 150;
 const LEAST_NEEDLE_CELLS: usize = 25;
 /// A needle that is in more places is no lead.
 const MOST_PLACES: usize = 4;
-const MOST_CELLS: u32 = 1 << 22;
+const MOST_CELLS: usize = 1 << 22;
 
 type Cell = [i64; 2];
 
@@ -35,14 +35,23 @@ struct Find {
 pub(super) fn lead(earlier: &Sighting, now: &Sighting) -> Result<Option<i64>> {
     let (universe, elapsed) =
         (now.pattern.universe(), i64::try_from(&now.generation - &earlier.generation).unwrap_or(i64::MAX));
-    if now.pattern.population() > MOST_CELLS.into() || universe.rule().states() > 2 || universe.rule().alternates() {
+    let count = |then: &Sighting| usize::try_from(then.pattern.population()).unwrap_or(usize::MAX);
+    let (sources, targets) = (count(earlier), count(now));
+    let most = MOST_CELLS.min(universe.store().limit() / MEMORY_SHARE / size_of::<Cell>());
+    if targets > most || universe.rule().states() > 2 || universe.rule().alternates() {
         return Ok(None);
     }
-    let (source, mut target, mut finds) = (cells_of(&earlier.pattern)?, cells_of(&now.pattern)?, Vec::new());
+    let _memory = universe.reserve(targets * size_of::<Cell>())?;
+    let (mut target, mut source, mut finds) = (Vec::with_capacity(targets), cells_of(&earlier.pattern), Vec::new());
+    target.extend(cells_of(&now.pattern));
+    Budget::current().check()?;
     target.sort_unstable();
     // The cells come in the order of the tree, so those of a stretch are near each other.
-    for sample in source.chunks(SAMPLE_CELLS).step_by(source.len().div_ceil(SAMPLE_CELLS * SAMPLES).max(1)) {
-        for (velocity, mut needle) in needles(sample, universe)? {
+    let stride = SAMPLE_CELLS * sources.div_ceil(SAMPLE_CELLS * SAMPLES).max(1);
+    for _ in (0..sources).step_by(stride) {
+        let sample = Vec::from_iter(source.by_ref().take(SAMPLE_CELLS));
+        source.by_ref().take(stride - SAMPLE_CELLS).for_each(drop);
+        for (velocity, mut needle) in needles(&sample, universe)? {
             for phase in 0..if velocity == [0, 0] { 1 } else { PERIOD } {
                 Budget::current().check()?;
                 needle = if phase > 0 { advanced(&needle, 1, universe)? } else { needle };
@@ -86,15 +95,14 @@ fn plus(a: Cell, b: Cell) -> Cell {
     [a[0] + b[0], a[1] + b[1]]
 }
 
-fn cells_of(pattern: &Pattern) -> Result<Vec<Cell>> {
-    Budget::current().check()?;
-    Ok(pattern.cells().map(|cell| [cell.x, cell.y].map(|at| i64::try_from(at).unwrap_or(0))).collect())
+fn cells_of(pattern: &Pattern) -> impl Iterator<Item = Cell> {
+    pattern.cells().map(|cell| [cell.x, cell.y].map(|at| i64::try_from(at).unwrap_or(0)))
 }
 
 /// What some cells become, in ascending order.
 fn advanced(cells: &[Cell], generations: i64, universe: &Universe) -> Result<Vec<Cell>> {
     let start = universe.pattern(cells.iter().map(|&[x, y]| (x, y)))?;
-    let mut later = cells_of(Runner::new(&start).engine(Engine::Hashlife).step(generations)?)?;
+    let mut later = Vec::from_iter(cells_of(Runner::new(&start).engine(Engine::Hashlife).step(generations)?));
     later.sort_unstable();
     Ok(later)
 }

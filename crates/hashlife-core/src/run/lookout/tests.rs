@@ -10,16 +10,24 @@ fn sighting(pattern: Pattern, generation: u64) -> Sighting {
     Sighting::new(&pattern, &generation.into()).unwrap()
 }
 
-#[test]
-fn two_opposite_streams_give_the_lead() {
-    let (life, mut random) = (Universe::new(Default::default()).unwrap(), fastrand::Rng::with_seed(1));
+/// The lead that is guessed between two generations of two opposite streams, among so many `blocks`, in 8 MB.
+fn lead_among(blocks: i64) -> Result<Option<i64>> {
+    let life = Universe::builder(Default::default()).memory_limit(8 << 20).build().unwrap();
+    let mut random = fastrand::Rng::with_seed(1);
     let places = Vec::from_iter((0..400).map(|n| (n, 40 * n + random.i64(0..20))));
-    let cells = places
+    let streams = places
         .iter()
         .flat_map(|&(n, at)| GLIDER.map(|(x, y)| if n % 2 == 0 { (at + x, at + y) } else { (at + 30 - x, at - y) }));
-    let start = life.pattern(cells).unwrap();
+    let start = life.pattern(streams).unwrap();
     let later = start.advance(1001).unwrap().translate(7, 3).unwrap();
-    assert_eq!(streams::lead(&sighting(start, 0), &sighting(later, 50_000)), Ok(Some(1001)));
+    let field = (0..4 * blocks).map(|at| (8000 + at / 4 % 256 * 4 + at % 2, 1000 + at / 1024 * 4 + at / 2 % 2));
+    let later = later.union(&life.pattern(field).unwrap()).unwrap();
+    streams::lead(&sighting(start, 0), &sighting(later, 50_000))
+}
+
+#[test]
+fn two_opposite_streams_give_the_lead_if_there_is_memory_for_a_list_of_the_cells() {
+    assert_eq!([0, 10_000, 100_000].map(lead_among), [Ok(Some(1001)), Ok(Some(1001)), Ok(None)]);
 }
 
 #[test]
