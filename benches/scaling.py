@@ -41,7 +41,7 @@ def measure(options, case):
     lineup = [("0", options.threads), (case["generations"], 1), (case["generations"], options.threads)]
     rounds = [[stats(options, case, *settings) for settings in lineup] for _ in range(options.repeats)]
     load, one, many = (min(runs, key=lambda run: run["seconds"]) for runs in zip(*rounds))
-    threads = many["threads"]
+    threads = int(many["threads"])
     alone = many["seconds"] - many["shared_seconds"]
     # The waiting is taken to come in spells in which all threads but one wait.
     waiting = many["idle_seconds"] * threads / (threads - 1)
