@@ -297,12 +297,13 @@ impl Trial {
         if rate > LEAST_LEAD * self.rate {
             return Some(true);
         }
-        // The challenger starts cold, so it gets longer while it is still gaining fast.
+        // The challenger starts cold. So its first step says nothing of the next, and it gets longer while it gains fast.
+        let next_time = if self.best == 0.0 { 0.0 } else { time };
         (self.limit, self.best) = (
             self.allowance * if rate > (1.25 * self.best).max(FAR_BEHIND * self.rate) { 2.0 } else { 1.0 },
             rate.max(self.best),
         );
-        (elapsed + time > self.limit).then_some(false)
+        (elapsed + next_time > self.limit).then_some(false)
     }
 }
 
@@ -422,5 +423,12 @@ mod tests {
         assert_eq!(trial.verdict(400.0, 0.5, 1.0), None);
         assert_eq!(trial.verdict(700.0, 0.5, 1.5), Some(true));
         assert_eq!(trial.verdict(400.0, 0.5, 1.5), Some(false));
+    }
+
+    #[test]
+    fn a_slow_first_step_does_not_end_a_trial() {
+        let mut trial = Trial::new(1000.0, 1.0);
+        assert_eq!(trial.verdict(200.0, 0.7, 0.7), None);
+        assert_eq!(trial.verdict(200.0, 0.1, 0.8), Some(true));
     }
 }
