@@ -2,7 +2,7 @@
 
     python3 benches/scaling.py BINARY LIST [--only NAME,NAME] [--repeats N] [--threads N]
 
-LIST is as for `cargo versus`. Each case runs on one thread and on all, and the quickest run of each counts. The columns:
+LIST is as for `cargo versus`. Each case runs on one thread and on all, and the quickest of each counts. The columns:
 
     gain     the time on one thread divided by the time on all
     load     the share of the work that goes to starting and to reading the file, from a run of no generations
@@ -20,11 +20,12 @@ import os
 import subprocess
 from pathlib import Path
 from statistics import geometric_mean
+from typing import Any
 
 CORES = (8, 32)
 
 
-def stats(options, case, generations, threads):
+def stats(options: argparse.Namespace, case: dict[str, str], generations: str, threads: int) -> Any:
     file = case["file"]
     path = options.golly / "Patterns" / file[6:] if file.startswith("golly:") else options.list.parent / file
     command = [options.binary, "run", path, "--gens", generations, "--threads", str(threads), "--stats", "--json"]
@@ -36,11 +37,11 @@ def stats(options, case, generations, threads):
     return report["stats"]
 
 
-def measure(options, case):
+def measure(options: argparse.Namespace, case: dict[str, str]) -> tuple[list[float], list[float]]:
     """The case's gain, its three shares, and its predicted gains."""
     lineup = [("0", options.threads), (case["generations"], 1), (case["generations"], options.threads)]
     rounds = [[stats(options, case, *settings) for settings in lineup] for _ in range(options.repeats)]
-    load, one, many = (min(runs, key=lambda run: run["seconds"]) for runs in zip(*rounds))
+    load, one, many = (min(runs, key=lambda run: run["seconds"]) for runs in zip(*rounds, strict=True))
     threads = int(many["threads"])
     alone = many["seconds"] - many["shared_seconds"]
     # The waiting is taken to come in spells in which all threads but one wait.
@@ -51,12 +52,12 @@ def measure(options, case):
     return [one["seconds"] / many["seconds"], *predicted], [load["seconds"] / work, alone / work, waiting / work]
 
 
-def row(name, gains, shares):
+def row(name: str, gains: list[float], shares: list[str]) -> None:
     cells = [f"{gains[0]:.2f}", *shares, *(f"{gain:.1f}" for gain in gains[1:])]
     print(f"{name:24}" + "".join(f"{cell:>9}" for cell in cells), flush=True)
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("binary")
     parser.add_argument("list", type=Path)
@@ -76,7 +77,7 @@ def main():
         all_gains.append(gains)
         row(case["name"], gains, [f"{share:.1%}" for share in shares])
     if all_gains:
-        row("mean", [geometric_mean(column) for column in zip(*all_gains)], [""] * 3)
+        row("mean", [geometric_mean(column) for column in zip(*all_gains, strict=True)], [""] * 3)
 
 
 if __name__ == "__main__":
