@@ -81,6 +81,7 @@ fn each_module_uses_only_those_before_it() {
         "solve/problem",
         "solve/plan",
         "solve/search",
+        "gpu",
         "view",
         "cli",
         "py",

@@ -14,6 +14,9 @@ debian_packages() (
     $sudo env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "$@" >/dev/null
 )
 
+# Mesa's Vulkan device that runs on the processor, on which `--device gpu` gives a card's answers.
+software_vulkan() { debian_packages libvulkan1 mesa-vulkan-drivers; }
+
 # conda_packages NAME PACKAGE... makes sure that $cache/NAME holds these packages of conda-forge.
 conda_packages() (
     prefix=$cache/$1

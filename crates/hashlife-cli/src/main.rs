@@ -17,6 +17,7 @@ use commands::Cli;
 use process::{Status, stdio};
 
 fn main() -> ExitCode {
+    process::drivers::quieten();
     let status = Cli::parse().command.execute().unwrap_or_else(|failure| {
         if failure.status != Status::Done {
             stdio::error(failure.message);

@@ -43,7 +43,7 @@ pub use base::{
     default_memory_limit, interruptible,
 };
 pub use build::{RowBuilder, SquareBuilder, SquareRecord};
-pub use engine::{Boards, Gauge, Measurement, Stepper, Watch};
+pub use engine::{Boards, CellCount, Device, DeviceBoards, Gauge, Measurement, Stepper, Watch};
 pub use kernel::{Bands, Bits, Circuit, InstructionSet, Tile, TileChange, TilePass, TileStepper};
 pub use rule::{Grid, Neighborhood, Orientation, Rule, RuleError, Symmetry, Tiling};
 pub use run::{Cycle, CycleFinder, CycleWatch, Paused, Runner, prime_factors};

@@ -8,6 +8,7 @@ use numpy::{PyReadonlyArrayDyn, PyReadwriteArrayDyn};
 use pyo3::prelude::*;
 
 use crate::blocking::blocking;
+use crate::device::gpu;
 use crate::error::{Result, invalid};
 use crate::universe::{Home, RuleArg, Universe, bad_rule, default_memory};
 
@@ -66,16 +67,18 @@ pub fn evolve(
     arrays: PyReadonlyArrayDyn<'_, u8>,
     generations: Vec<u64>,
     results: Results<'_>,
+    device: &str,
 ) -> Result<()> {
+    let device = gpu(py, device)?.device();
     let (universe, arrays) = (&universe.0.engine, arrays.as_slice().map_err(PyErr::from)?);
     match results {
         Results::States(mut results) => {
             let results = results.as_slice_mut().map_err(PyErr::from)?;
-            blocking(py, |_| Ok(universe.evolve(arrays, &generations, results)?))
+            blocking(py, |_| Ok(universe.evolve_on(device.as_ref(), arrays, &generations, results)?))
         }
         Results::Populations(mut results) => {
             let results = results.as_slice_mut().map_err(PyErr::from)?;
-            blocking(py, |_| Ok(universe.populations_of(arrays, &generations, results)?))
+            blocking(py, |_| Ok(universe.populations_on(device.as_ref(), arrays, &generations, results)?))
         }
     }
 }

@@ -34,13 +34,13 @@ impl From<PyErr> for Raise {
 }
 
 fn from_engine(error: &hashlife_core::Error, message: String) -> Raise {
-    use hashlife_core::Error::{Interrupted, OutOfMemory, TimeLimit, TooLarge, Unsupported};
+    use hashlife_core::Error::{Interrupted, OutOfMemory, TimeLimit, TooLarge, Unsupported, WrongResult};
     Raise(match error {
         OutOfMemory { .. } => MemoryLimitError::new_err(message),
         TimeLimit => TimeLimitError::new_err(message),
         TooLarge => TooLargeError::new_err(message),
         Interrupted => PyKeyboardInterrupt::new_err(()),
-        Unsupported(_) => Error::new_err(message),
+        Unsupported(_) | WrongResult { .. } => Error::new_err(message),
         _ => PatternError::new_err(message),
     })
 }

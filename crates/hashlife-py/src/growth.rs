@@ -9,6 +9,7 @@ use pyo3::prelude::*;
 
 use crate::analysis::ControlArgs;
 use crate::blocking::blocking;
+use crate::device::gpu;
 use crate::error::Result;
 use crate::pattern::Pattern;
 use crate::values::{Int, Region, named};
@@ -50,14 +51,15 @@ pub fn growth(
     generation: Int,
     when: When,
     rect: Option<Region>,
-    search: (bool, NonZeroU16),
+    search: (bool, NonZeroU16, String),
     limits: ControlArgs,
 ) -> Result<(Vec<Row>, String, Option<Curve>)> {
-    let (law, effort) = search;
+    let (law, effort, device) = search;
+    let device = gpu(py, &device)?.device();
     blocking(py, |signals| {
         let growth = Growth::new(&pattern.value).generation(generation.count("a generation")?);
         let growth = rect.into_iter().fold(growth, |growth, rect| growth.region(rect.0));
-        let growth = growth.effort(effort.get().into()).control(limits.control(signals)?);
+        let growth = growth.device(device).effort(effort.get().into()).control(limits.control(signals)?);
         let mut series = growth.samples(when.schedule()?);
         let samples = series.by_ref().collect::<hashlife_analysis::Result<Vec<_>>>()?;
         let finding = if law && series.stop() == Stop::Done { growth.law(&samples) } else { growth.estimate(&samples) };

@@ -11,6 +11,7 @@ mod keeper;
 mod values;
 
 mod blocking;
+mod device;
 mod universe;
 
 mod pattern;

@@ -13,6 +13,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyIterator;
 
 use crate::blocking::{Signals, blocking};
+use crate::device::gpu;
 use crate::error::{Result, invalid};
 use crate::keeper::Keeper;
 use crate::pattern::Pattern;
@@ -72,8 +73,9 @@ pub struct Searcher(Mutex<search::Searcher>);
 #[pymethods]
 impl Searcher {
     #[new]
-    fn new(py: Python<'_>, settings: &str) -> Result<Self> {
-        blocking(py, |_| Ok(Self(Mutex::new(search::Searcher::new(&serde_json::from_str(settings)?)?))))
+    fn new(py: Python<'_>, settings: &str, device: &str) -> Result<Self> {
+        let device = gpu(py, device)?.soup_device();
+        blocking(py, |_| Ok(Self(Mutex::new(search::Searcher::new(&serde_json::from_str(settings)?)?.device(device)))))
     }
 
     #[pyo3(signature = (seed, start, stop, patterns=None))]
@@ -200,13 +202,15 @@ impl Search {
         memory: Option<Int>,
         time_limit: Option<f64>,
         progress: Option<Py<PyAny>>,
+        device: &str,
     ) -> Result<&'static str> {
+        let device = gpu(py, device)?.soup_device();
         self.with(py, |open, signals| {
             let (mut done, control) = (0, Control::new().budget(signals.budget(time_limit)?));
             let search = search::Search::new().threads(if threads == 0 { cores() } else { threads }).control(control);
             let search =
                 memory.map(|bytes| bytes.small("memory")).transpose()?.into_iter().fold(search, search::Search::memory);
-            let mut search = search.on_commit(|tally, commit| {
+            let mut search = search.device(device).on_commit(|tally, commit| {
                 done += if commit.is_new { tally.soups().end - tally.soups().start } else { 0 };
                 signals.report(progress.as_ref(), &done.into());
             });

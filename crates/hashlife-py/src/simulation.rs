@@ -6,6 +6,7 @@ use hashlife_core::{BigUint, Gauge, Measurement, Paused, Runner};
 use pyo3::prelude::*;
 
 use crate::blocking::blocking;
+use crate::device::gpu;
 use crate::error::{Result, invalid};
 use crate::pattern::Pattern;
 use crate::universe::Home;
@@ -44,9 +45,13 @@ impl Run {
 #[pymethods]
 impl Run {
     #[new]
-    fn new(pattern: &Pattern, rect: Option<Region>, engine: &str) -> Result<Self> {
+    fn new(py: Python<'_>, pattern: &Pattern, rect: Option<Region>, engine: &str, device: &str) -> Result<Self> {
         let gauge = Gauge::new().region(rect.map(|rect| rect.0)).with_bounds().with_states();
-        let run = Runner::new(&pattern.value).engine(values::engine(engine)?).gauge(gauge).pause();
+        let run = Runner::new(&pattern.value)
+            .engine(values::engine(engine)?)
+            .device(gpu(py, device)?.device())
+            .gauge(gauge)
+            .pause();
         Ok(Self { home: pattern.home.clone(), run: Mutex::new(Some(run)) })
     }
 

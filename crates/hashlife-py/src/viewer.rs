@@ -9,6 +9,7 @@ use hashlife_view::page::{self, ASSETS, Journal, Link, MemoryShares};
 use pyo3::prelude::*;
 
 use crate::blocking::blocking;
+use crate::device::gpu;
 use crate::error::{Result, invalid};
 use crate::pattern::Pattern;
 use crate::universe::{Home, default_memory};
@@ -52,10 +53,11 @@ impl Session {
         let (mut file, theirs) = (pattern.file(generation)?, pattern.value.universe());
         file.metadata.name = name.or(pattern.name.clone());
         let limits = MemoryShares::new(theirs.memory_limit().min(default_memory(py)? / 2)).upload(LARGEST_UPLOAD);
+        let device = gpu(py, "auto")?.device();
         let session = blocking(py, |_| {
             let ours = hashlife_core::Universe::builder(theirs.rule().clone()).threads(theirs.stats().threads);
             file.pattern = file.pattern.to_universe(&ours.memory_limit(limits.universe()).build()?)?;
-            Ok(page::Session::start(file, Reader::new(), limits, Journal::usual().as_ref())?)
+            Ok(page::Session::start_on(device, file, Reader::new(), limits, Journal::usual().as_ref())?)
         })?;
         let (outbox, outgoing) = mpsc::channel();
         Ok(Self { open: Some(Open { session, pages: VecDeque::new(), outbox }).into(), outgoing: outgoing.into() })

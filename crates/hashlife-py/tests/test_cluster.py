@@ -53,6 +53,11 @@ def busy_nodes():
     return {actor["Address"]["NodeID"] for actor in ray._private.state.actors().values() if actor["State"] == "ALIVE"}
 
 
+def test_a_search_on_the_workers_devices_equals_one_on_the_processor():
+    found = cluster.search("card", SOUPS, size=SIZE, workers=1, device="gpu")
+    assert facts(found) == facts(hashlife.search("card", SOUPS, size=SIZE, device="cpu"))
+
+
 def test_a_search_that_loses_a_worker_and_then_a_node_equals_one_machines(tmp_path):
     events = []
     with two_nodes() as (nodes, second):

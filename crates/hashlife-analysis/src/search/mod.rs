@@ -16,6 +16,7 @@ mod database;
 
 #[cfg(feature = "database")]
 pub use database::{Database, Found, LongLived, Report};
+pub use run::{AshShape, Sieve, SieveLimits, Sifted, SoupAsh, SoupDevice};
 pub use run::{Backend, Commit, Input, Ledger, MemoryLedger, Patterns, Plan, Request, Search, Searcher, Share, Soups};
-pub use source::{Collisions, RuleSpace, Settings, SoupSymmetry, Source, Supplied};
+pub use source::{Bitmaps, Collisions, RuleSpace, Settings, SoupSymmetry, Source, Supplied};
 pub use tally::{Motion, RuleFind, RuleSummary, Tally};

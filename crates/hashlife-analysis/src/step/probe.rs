@@ -1,6 +1,8 @@
 //! Measures a pattern at ascending generations.
 
-use hashlife_core::{BigUint, Gauge, Measurement, Pattern, Rect, Runner};
+use std::sync::Arc;
+
+use hashlife_core::{BigUint, Device, Gauge, Measurement, Pattern, Rect, Runner};
 
 use super::control::{Control, Cursor};
 use crate::Result;
@@ -25,6 +27,10 @@ impl Probe {
         let (control, first) = (cursor.control().clone(), cursor.generation().clone());
         let runner = control.runner(cursor.pattern(), &first).gauge(gauge).expect(generations);
         Self { runner, control, generation: first.clone(), first }
+    }
+
+    pub fn device(self, device: Option<Arc<dyn Device>>) -> Self {
+        Self { runner: self.runner.device(device), ..self }
     }
 
     #[inline]

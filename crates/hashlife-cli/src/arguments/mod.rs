@@ -1,5 +1,6 @@
 //! The groups of flags that several subcommands take, and what they set up.
 
+mod device;
 pub mod values;
 
 use std::ffi::{OsStr, OsString};
@@ -14,6 +15,8 @@ use hashlife_analysis::Control;
 use hashlife_core::{BigUint, Budget, Engine, InstructionSet, Rule, Universe, UniverseBuilder};
 use hashlife_io::{Format, PatternFile, Reader};
 use hashlife_view::numbers::grouped;
+
+pub use device::DeviceChoice;
 
 use crate::process::{Failure, Result, files, interrupt, memory, stdio};
 

@@ -12,7 +12,7 @@ use hashlife_view::page::{Journal, MemoryShares, Server, Session};
 use tempfile::NamedTempFile;
 
 use crate::arguments;
-use crate::arguments::Input;
+use crate::arguments::{DeviceChoice, Input};
 use crate::output::destination;
 use crate::process::{Failure, Result, Status, interrupt, memory, stdio};
 
@@ -39,9 +39,12 @@ pub struct Args {
     no_open: bool,
     #[command(flatten)]
     input: Input,
+    #[command(flatten)]
+    device: DeviceChoice,
 }
 
-pub fn execute(Args { pattern, port, allow_host, no_open, mut input }: Args) -> Result<Status> {
+pub fn execute(Args { pattern, port, allow_host, no_open, mut input, device }: Args) -> Result<Status> {
+    let gpu = device.open()?;
     input.resources.memory.get_or_insert_with(|| memory::default_limit() / 2);
     let shares = MemoryShares::new(input.resources.engine_memory()?);
     let server = Server::bind(port.unwrap_or(0))
@@ -59,7 +62,7 @@ pub fn execute(Args { pattern, port, allow_host, no_open, mut input }: Args) -> 
     (input.rule, input.input_format) = (None, None);
     input.rule_dir.extend(path.and_then(|path| Some(std::path::absolute(path).ok()?.parent()?.to_owned())));
     let journal = Journal::usual();
-    let session = Session::start(file, input.reader()?, shares, journal.as_ref())?;
+    let session = Session::start_on(gpu.device(), file, input.reader()?, shares, journal.as_ref())?;
 
     let budget = interrupt::budget();
     stdio::line(server.url())?;

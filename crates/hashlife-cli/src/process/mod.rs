@@ -2,6 +2,7 @@
 
 pub mod units;
 
+pub mod drivers;
 pub mod memory;
 
 mod status;

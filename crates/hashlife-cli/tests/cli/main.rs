@@ -4,6 +4,7 @@ mod analyze;
 mod batch;
 mod checkpoint;
 mod convert;
+mod device;
 mod diff;
 mod faults;
 mod files;

@@ -66,9 +66,26 @@ pub enum Error {
     /// A hook tried to make a pattern in the universe whose operation had called it.
     #[error("a hook cannot make patterns in the universe that is waiting for it")]
     Reentered,
+    /// A [`Device`](crate::Device) has stopped working. A run goes on without it, so only the device reports this.
+    #[error("the device was lost: {0}")]
+    DeviceLost(String),
+    /// A check on the processor showed that a [`Device`](crate::Device) cannot be trusted.
+    #[error("{device} {fault}, so its driver or hardware is faulty and its earlier results may be wrong; use the CPU")]
+    #[non_exhaustive]
+    WrongResult {
+        /// The name of the hardware.
+        device: String,
+        /// What it did.
+        fault: String,
+    },
 }
 
 impl Error {
+    /// [`Self::WrongResult`]. The fault follows the device's name in a sentence.
+    pub fn wrong_result(device: &str, fault: &str) -> Self {
+        Self::WrongResult { device: device.to_owned(), fault: fault.to_owned() }
+    }
+
     /// The limit that was reached, if that is all that went wrong.
     pub fn stop(&self) -> Option<Stop> {
         match self {

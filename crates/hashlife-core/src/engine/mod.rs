@@ -2,6 +2,8 @@
 
 mod boards;
 mod gauge;
+
+pub(crate) mod device;
 pub(crate) mod hashlife;
 mod lookahead;
 pub(crate) mod naive;
@@ -16,6 +18,7 @@ use std::collections::VecDeque;
 use num_bigint::BigUint;
 
 pub use boards::Boards;
+pub use device::{CellCount, Device, DeviceBoards};
 pub use gauge::{Gauge, Measurement};
 pub(crate) use throttle::Throttle;
 pub use watch::Watch;

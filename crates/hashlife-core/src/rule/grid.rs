@@ -80,7 +80,7 @@ impl Grid {
     }
 
     /// Whether cells beyond an edge are cells of the grid.
-    pub(crate) fn wraps(&self) -> bool {
+    pub fn wraps(&self) -> bool {
         self.topology != Topology::Plane
     }
 
@@ -106,7 +106,7 @@ impl Grid {
     /// For how many generations the grid evolves as the plane does, once [`Self::cell_at`] has filled in a margin.
     ///
     /// Walls must be cleared in every generation, and a mirror image evolves alike only in an isotropic rule.
-    pub(crate) fn reach(&self, is_isotropic: bool) -> i64 {
+    pub fn reach(&self, is_isotropic: bool) -> i64 {
         match self.topology {
             Topology::Plane if self.is_bounded() => 1,
             Topology::Klein { .. } | Topology::CrossSurface | Topology::Sphere if !is_isotropic => 1,
@@ -115,7 +115,7 @@ impl Grid {
     }
 
     /// The cell that is seen at a place within [`Self::reach`] of the grid. Both count from its top-left cell.
-    pub(crate) fn cell_at(&self, at: [i64; 2]) -> Option<[i64; 2]> {
+    pub fn cell_at(&self, at: [i64; 2]) -> Option<[i64; 2]> {
         let crossed = [0, 1].map(|axis| self.beyond(axis, at[axis]));
         let wrap = |at: [i64; 2]| [0, 1].map(|axis| self.side(axis).map_or(at[axis], |side| at[axis].rem_euclid(side)));
         let mirror = |axis: usize, at: i64| i64::from(self.size[axis]) - 1 - at;

@@ -1,16 +1,19 @@
 //! Advances many arrays of cells, each of which fills the grid, on all of a universe's threads.
 
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use super::Runner;
+use super::device_arrays::Results;
 use crate::base::{Budget, Error, Rect, Result, lock};
-use crate::engine::Boards;
+use crate::engine::{Boards, Device};
 use crate::tree::Universe;
 
 /// The cells that one thread takes through all their generations at a time. They stay in its cache.
 const SHARE_CELLS: usize = 1 << 17;
 /// In a longer run, the tiles that sleep and the cycles that are skipped gain more than full lanes do.
 const LONGEST_ON_BOARDS: u64 = 1 << 16;
+/// In such a run, one array among several has a device to itself only if it has this many cells.
+const LEAST_ALONE: usize = 1 << 22;
 
 /// One array in one generation, as it is stored.
 enum Stored<'a> {
@@ -32,7 +35,22 @@ impl Universe {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn evolve(&self, arrays: &[u8], generations: &[u64], results: &mut [u8]) -> Result<()> {
-        self.run_arrays(arrays, generations, results, self.grid_cells()?.1, |stored, is_inverted, result| {
+        self.evolve_on(None, arrays, generations, results)
+    }
+
+    /// The same, with the help of a device if the work is enough for it. See [`Runner::device`].
+    pub fn evolve_on(
+        &self,
+        device: Option<&Arc<dyn Device>>,
+        arrays: &[u8],
+        generations: &[u64],
+        results: &mut [u8],
+    ) -> Result<()> {
+        let area = self.grid_cells()?.1;
+        if self.hand_over(device, arrays, generations, (results.len(), area), Results::States(results))? {
+            return Ok(());
+        }
+        self.run_arrays(device, arrays, generations, results, area, |stored, is_inverted, result| {
             match stored {
                 Stored::Board(boards, grid) => boards.states(grid, result),
                 Stored::Cells(cells) => result.copy_from_slice(&cells),
@@ -41,10 +59,24 @@ impl Universe {
         })
     }
 
-    /// The same, but for each array and generation it gives only the number of cells that are not in state 0.
+    /// [`Self::evolve`], but for each array and generation it gives only the number of cells that are not in state 0.
     pub fn populations_of(&self, arrays: &[u8], generations: &[u64], results: &mut [u64]) -> Result<()> {
+        self.populations_on(None, arrays, generations, results)
+    }
+
+    /// The same, with the help of a device if the work is enough for it.
+    pub fn populations_on(
+        &self,
+        device: Option<&Arc<dyn Device>>,
+        arrays: &[u8],
+        generations: &[u64],
+        results: &mut [u64],
+    ) -> Result<()> {
         let area = self.grid_cells()?.1 as u64;
-        self.run_arrays(arrays, generations, results, 1, |stored, is_inverted, result| {
+        if self.hand_over(device, arrays, generations, (results.len(), 1), Results::Populations(results))? {
+            return Ok(());
+        }
+        self.run_arrays(device, arrays, generations, results, 1, |stored, is_inverted, result| {
             result[0] = match stored {
                 Stored::Board(boards, grid) if is_inverted => area - boards.ones(grid),
                 Stored::Board(boards, grid) => boards.population(grid),
@@ -68,9 +100,38 @@ impl Universe {
         Ok((rect, area))
     }
 
+    /// Checks that there are `size` of the `total` results for each array and generation, and lets the device fill them in.
+    /// Says whether that leaves nothing to do.
+    fn hand_over(
+        &self,
+        device: Option<&Arc<dyn Device>>,
+        arrays: &[u8],
+        generations: &[u64],
+        (total, size): (usize, usize),
+        results: Results<'_>,
+    ) -> Result<bool> {
+        let (area, grid) = (self.grid_cells()?.1, self.rule().grid());
+        if !arrays.len().is_multiple_of(area)
+            || total != generations.len() * (arrays.len() / area) * size
+            || !generations.is_sorted()
+        {
+            return Err(Error::Argument(
+                "the arrays and the results must fill the grid, and the generations must ascend".into(),
+            ));
+        }
+        match device.filter(|_| total > 0 && generations[generations.len() - 1] <= LONGEST_ON_BOARDS) {
+            Some(device) => {
+                let size = [0, 1].map(|axis| grid.side(axis).unwrap_or(0) as usize);
+                self.run_arrays_on(&**device, (arrays, size), generations, results)
+            }
+            None => Ok(total == 0),
+        }
+    }
+
     /// `report` fills the `size` results of one array in one generation, and is told whether the background is alive.
     fn run_arrays<T: Send>(
         &self,
+        device: Option<&Arc<dyn Device>>,
         arrays: &[u8],
         generations: &[u64],
         results: &mut [T],
@@ -79,16 +140,6 @@ impl Universe {
     ) -> Result<()> {
         let ((rect, area), rule) = (self.grid_cells()?, self.rule());
         let count = arrays.len() / area;
-        if !arrays.len().is_multiple_of(area)
-            || results.len() != generations.len() * count * size
-            || !generations.is_sorted()
-        {
-            return Err(Error::Argument(
-                "the arrays and the results must fill the grid, and the generations must ascend".into(),
-            ));
-        } else if results.is_empty() {
-            return Ok(());
-        }
         let is_on_boards = Boards::supports(rule) && generations[generations.len() - 1] <= LONGEST_ON_BOARDS;
         let each = if is_on_boards { (SHARE_CELLS / area).clamp(1, count) } else { 1 };
         let mut outputs =
@@ -127,6 +178,7 @@ impl Universe {
                     continue;
                 }
                 let mut runner = Runner::new(&universe.pattern_from_dense(&rect, &arrays)?)
+                    .device(device.filter(|_| count == 1 || area >= LEAST_ALONE).cloned())
                     .budget(&Budget::current())
                     .expect(generations[generations.len() - 1]);
                 for ((gap, is_inverted), result) in gaps.zip(results) {

@@ -4,9 +4,11 @@ mod arrays;
 mod auto;
 mod bounded;
 mod cycle;
+mod device_arrays;
 mod engine;
 mod lookout;
 mod measure;
+mod offload;
 mod pause;
 mod period;
 #[cfg(test)]
@@ -15,6 +17,7 @@ mod tests;
 use std::collections::VecDeque;
 use std::fmt;
 use std::ops::ControlFlow;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use num_bigint::{BigInt, BigUint};
@@ -27,7 +30,7 @@ pub use period::{CycleFinder, prime_factors};
 use lookout::Lookout;
 
 use crate::base::scope;
-use crate::engine::{Gauge, Measurement, Stepper, Watch};
+use crate::engine::{Device, Gauge, Measurement, Stepper, Watch};
 use crate::{Budget, CancelToken, Engine, Error, MAX_LEVEL, Pattern, Progress, Result, Stop};
 
 /// A series of this many measurements is taken to go on after a pattern has been asked for.
@@ -60,6 +63,7 @@ pub struct Runner<'a> {
     pattern: Pattern,
     generations: BigUint,
     engine: Engine,
+    device: Option<Arc<dyn Device>>,
     /// What starts a stepper from another crate, in place of the engine.
     start: Option<Start<'a>>,
     /// It is at `watch.progress.generations`, which is ahead of `generations` inside a run and after measuring.
@@ -85,6 +89,7 @@ impl<'a> Runner<'a> {
             pattern: pattern.clone(),
             generations: BigUint::ZERO,
             engine: Engine::Auto,
+            device: None,
             start: None,
             stepper: None,
             watch: Watch::new(Budget::new().within(pattern.universe())),
@@ -103,6 +108,14 @@ impl<'a> Runner<'a> {
         (self.engine, self.start) = (engine, None);
         // The naive engine is there to check the others.
         self.lookout.take_if(|_| engine == Engine::Naive);
+        self.restart();
+        self
+    }
+
+    /// Lets [`Engine::Auto`] and [`Engine::Tiles`] move a large busy pattern to a device, and back when it has gone quiet
+    /// or the device is lost. The cells are the same. If a check shows that they are not, it is [`Error::WrongResult`].
+    pub fn device(mut self, device: Option<Arc<dyn Device>>) -> Self {
+        self.device = device;
         self.restart();
         self
     }
@@ -306,7 +319,7 @@ impl<'a> Runner<'a> {
         let stepper = match (&mut self.stepper, &mut self.start) {
             (Some(stepper), _) => stepper,
             (none, Some(start)) => none.insert(start(&self.pattern)?),
-            (none, None) => none.insert(self.engine.start(&self.pattern)?),
+            (none, None) => none.insert(self.engine.start_with(&self.pattern, self.device.as_ref())?),
         };
         self.watch.progress.engine = stepper.engine();
         Ok((&mut **stepper, &mut self.watch))

@@ -2,13 +2,14 @@
 
 use std::collections::VecDeque;
 use std::fmt;
+use std::sync::Arc;
 
 use num_bigint::BigUint;
 
 use super::lookout::Lookout;
 use super::{Cycle, Runner};
 use crate::base::{Engine, Progress};
-use crate::engine::{Gauge, Measurement, Stepper};
+use crate::engine::{Device, Gauge, Measurement, Stepper};
 use crate::tree::Pattern;
 
 /// A [`Runner`] without its limits and hooks, which may borrow. Unlike a runner it is `Send`.
@@ -16,6 +17,7 @@ pub struct Paused {
     pattern: Pattern,
     generations: BigUint,
     engine: Engine,
+    device: Option<Arc<dyn Device>>,
     stepper: Option<Box<dyn Stepper>>,
     progress: Progress,
     lookout: Option<Lookout>,
@@ -28,11 +30,14 @@ pub struct Paused {
 impl Runner<'_> {
     /// Keeps the engine's state, and all that it has learnt.
     pub fn pause(self) -> Paused {
-        let Self { pattern, generations, engine, stepper, watch, lookout, cycle, gauge, series, measured, .. } = self;
+        let Self {
+            pattern, generations, engine, device, stepper, watch, lookout, cycle, gauge, series, measured, ..
+        } = self;
         Paused {
             pattern,
             generations,
             engine,
+            device,
             stepper,
             progress: watch.progress,
             lookout,
@@ -57,9 +62,20 @@ impl Paused {
 
     /// The run as it was, with no limit.
     pub fn resume<'a>(self) -> Runner<'a> {
-        let Self { pattern, generations, engine, stepper, progress, lookout, cycle, gauge, series, measured } = self;
-        let mut runner =
-            Runner { generations, engine, stepper, lookout, cycle, gauge, series, measured, ..Runner::new(&pattern) };
+        let Self { pattern, generations, engine, device, stepper, progress, lookout, cycle, gauge, series, measured } =
+            self;
+        let mut runner = Runner {
+            generations,
+            engine,
+            device,
+            stepper,
+            lookout,
+            cycle,
+            gauge,
+            series,
+            measured,
+            ..Runner::new(&pattern)
+        };
         runner.watch.progress = Progress { elapsed: Default::default(), ..progress };
         runner
     }

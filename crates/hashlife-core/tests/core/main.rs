@@ -3,6 +3,7 @@
 mod algebra;
 mod arrays;
 mod build;
+mod devices;
 mod digest;
 
 mod limits;

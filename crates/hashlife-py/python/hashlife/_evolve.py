@@ -18,14 +18,14 @@ if TYPE_CHECKING:
 def _run(
     array: ArrayLike,
     generations: SupportsIndex | Iterable[SupportsIndex],
-    settings: tuple[str | Universe | None, str | None, int],
+    settings: tuple[str | Universe | None, str | None, int, str],
     wants_states: bool,
 ) -> NDArray[Any]:
     import numpy as np
 
     from ._arrays import states_of
 
-    given, (rule, edge, threads) = np.asarray(array), settings
+    given, (rule, edge, threads, device) = np.asarray(array), settings
     states = np.ascontiguousarray(states_of(given, (2, 3)))
     is_one = not isinstance(generations, Iterable) or getattr(generations, "ndim", 1) == 0
     wanted = [index(t) for t in ([generations] if is_one else generations)]  # type: ignore[union-attr, arg-type]
@@ -35,7 +35,7 @@ def _run(
     shape = (len(ascending), *(states.shape if wants_states else states.shape[:-2]))
     results: NDArray[Any] = np.zeros(shape, np.uint8 if wants_states else np.uint64)
     if states.size:
-        _native.evolve(_native.grid_rule(rule, edge, states.shape[-2:], threads), states, ascending, results)
+        _native.evolve(_native.grid_rule(rule, edge, states.shape[-2:], threads), states, ascending, results, device)
     if ascending != wanted:
         results = results[np.searchsorted(np.array(ascending, np.uint64), np.array(wanted, np.uint64))]
     if not wants_states:
@@ -54,13 +54,15 @@ def evolve(
     rule: str | Universe | None = None,
     edge: str | None = None,
     threads: int = 0,
+    device: str = "auto",
 ) -> NDArray[Any]:
     """Advance an array of states of shape (H, W), or N of them of shape (N, H, W), on every core or on `threads`.
 
     The result has the same shape and type. A list of generations adds a first axis. `edge` is "torus" or "dead". The
-    default is the rule's own bounded grid if it has one, and else a torus.
+    default is the rule's own bounded grid if it has one, and else a torus. `device` is "auto", "cpu" or "gpu": the
+    first takes a graphics card if there is one and the work repays its start.
     """
-    return _run(array, generations, (rule, edge, threads), True)
+    return _run(array, generations, (rule, edge, threads, device), True)
 
 
 def populations(
@@ -70,9 +72,10 @@ def populations(
     rule: str | Universe | None = None,
     edge: str | None = None,
     threads: int = 0,
+    device: str = "auto",
 ) -> NDArray[np.int64]:
     """As `evolve`, but for each array and generation only the number of cells that are not in state 0."""
-    return _run(array, generations, (rule, edge, threads), False)
+    return _run(array, generations, (rule, edge, threads, device), False)
 
 
 class Simulation:
@@ -90,6 +93,7 @@ class Simulation:
         edge: str | None = None,
         rect: Iterable[SupportsIndex] | None = None,
         engine: str = "auto",
+        device: str = "auto",
     ) -> None:
         if not isinstance(start, Pattern):
             from ._arrays import states_of
@@ -100,7 +104,7 @@ class Simulation:
             raise TypeError("a Pattern has the edges of its rule, such as B3/S23:T64,64")
         elif rule is not None:
             start = start.with_rule(rule)
-        self._run, self._generation = _native.Run(start, rect, engine), 0
+        self._run, self._generation = _native.Run(start, rect, engine, device), 0
 
     def step(self, generations: SupportsIndex = 1) -> Simulation:
         """Go on by `generations`, and return the simulation itself."""

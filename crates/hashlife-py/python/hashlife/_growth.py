@@ -63,6 +63,7 @@ def growth(
     effort: int = 1,
     time_limit: float | None = None,
     engine: str = "auto",
+    device: str = "auto",
     progress: Callable[[int], object] | None = None,
 ) -> Growth:
     """Sample the population from `start` up to and including generation `to`, and look for its exact law.
@@ -79,7 +80,7 @@ def growth(
     start = generation if start is None else start
     when = SimpleNamespace(start=start, to=to, step=step) if at is None else list(at)
     rows, finding, curve = _native.growth(
-        pattern, generation, when, rect, (law, effort), (time_limit, engine, progress)
+        pattern, generation, when, rect, (law, effort, device), (time_limit, engine, progress)
     )
     no_box = (None, None, None, None)
     result = Growth(Sample._make((t, cells, *(box or no_box), tuple(states))) for t, cells, box, states in rows)

@@ -171,6 +171,7 @@ def search(
     *,
     db: str | os.PathLike[str] | None = None,
     threads: int = 0,
+    device: str = "auto",
     memory: int | None = None,
     time_limit: float | None = None,
     progress: Callable[[int], object] | None = None,
@@ -181,14 +182,14 @@ def search(
     Soup i has the id `seed` followed by i. With `db`, results are kept in that SQLite file, and soups that it has are
     not run again. `memory` limits the bytes of all threads together. `progress` is called with the number of soups that
     this call has added. The settings are `rule`, `symmetry` ("C1"), `size` (16), `percentage` (50), and each soup's
-    `max_generations` and `max_population`. Those that are left out are as `db` has them.
+    `max_generations` and `max_population`. Those that are left out are as `db` has them. `device` is as in `evolve`.
 
     In place of random soups it takes the patterns of `input`, or every collision of the ingredients in `collide` whose
     last arrives within `delay` (16). With `rules="MIN..MAX"` it runs `input`, or `per_rule` (1) random soups, in each
     rule of that range, or of all its `isotropic` ones. These need no seed, and `soups` only cuts them short.
     """
     with start(seed, soups, db, options) as job:
-        return report_of(job, job.run(threads, memory, time_limit, progress))
+        return report_of(job, job.run(threads, memory, time_limit, progress, device))
 
 
 def soup(id: str, *, db: str | os.PathLike[str] | None = None, **settings: Unpack[Settings]) -> Pattern:

@@ -27,8 +27,8 @@ _Result = TypeVar("_Result")
 
 
 class _SearchJob:
-    def __init__(self, settings: str, seed: str) -> None:
-        self._searcher, self._seed = _native.Searcher(settings), seed
+    def __init__(self, settings: str, seed: str, device: str) -> None:
+        self._searcher, self._seed = _native.Searcher(settings, device), seed
 
     def __call__(self, share: tuple[range, str | None]) -> str:
         soups, patterns = share
@@ -43,16 +43,17 @@ def search(
     address: str | None = None,
     workers: int | None = None,
     task_seconds: float = 10.0,
+    device: str = "auto",
     progress: Callable[[int], object] | None = None,
     **options: Unpack[Options],
 ) -> SearchReport:
     """`hashlife.search` on a cluster, with the same sources, the same report and the same database.
 
     `workers` is by default the number of the cluster's cores. A task is sized to take about `task_seconds`, which is
-    the most that a lost worker costs.
+    the most that a lost worker costs. Each worker applies `device` to its own machine.
     """
     with start(seed, soups, db, options) as plan:
-        job, done = partial(_SearchJob, plan.settings(), plan.seed()), 0
+        job, done = partial(_SearchJob, plan.settings(), plan.seed(), device), 0
 
         def share(part: range) -> tuple[range, str | None]:
             return part, plan.patterns(part.start, part.stop)
@@ -90,7 +91,7 @@ def map(
     """`[function(item) for item in items]` on a cluster, for patterns, rules or anything else that can be pickled.
 
     The function may be called more than once for an item whose worker dies. If it raises, so does this. `progress` is
-    called with the number of items that are done. The other keywords are those of `search`.
+    called with the number of items that are done. The other keywords are as in `search`.
     """
     given, job, done = list(items), partial(_MapJob, function), 0
     results: list[Any] = [None] * len(given)

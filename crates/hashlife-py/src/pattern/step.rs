@@ -8,6 +8,7 @@ use pyo3::types::{PySlice, PyTuple};
 
 use super::Pattern;
 use crate::blocking::blocking;
+use crate::device::gpu;
 use crate::error::{MemoryLimitError, Result, TimeLimitError, invalid};
 use crate::values::{self, Int};
 
@@ -18,7 +19,8 @@ impl Pattern {
     /// When `time_limit` seconds are over it raises TimeLimitError, and when the universe's memory does not suffice
     /// MemoryLimitError. Both hold the last completed `pattern` and its `generations`. `progress` is called about ten
     /// times a second with the generations completed. `engine` is auto, hashlife, streamlife, tiles or naive.
-    #[pyo3(signature = (generations, *, time_limit=None, engine="auto", progress=None))]
+    /// `device` is auto, cpu or gpu.
+    #[pyo3(signature = (generations, *, time_limit=None, engine="auto", progress=None, device="auto"))]
     fn advance(
         &self,
         py: Python<'_>,
@@ -26,10 +28,14 @@ impl Pattern {
         time_limit: Option<f64>,
         engine: &str,
         progress: Option<Py<PyAny>>,
+        device: &str,
     ) -> Result<Self> {
-        let engine = values::engine(engine)?;
+        let (engine, device) = (values::engine(engine)?, gpu(py, device)?.device());
         let (stop, last, done) = blocking(py, |signals| {
-            let mut runner = Runner::new(&self.value).engine(engine).budget(&signals.reporting(time_limit, progress)?);
+            let mut runner = Runner::new(&self.value)
+                .engine(engine)
+                .device(device)
+                .budget(&signals.reporting(time_limit, progress)?);
             Ok((runner.advance(generations.0)?, runner.pattern().clone(), runner.generations().clone()))
         })?;
         let last = Self::in_home(&self.home, last);
@@ -44,7 +50,7 @@ impl Pattern {
     fn __getitem__(&self, py: Python<'_>, key: &Bound<'_, PyAny>) -> Result<Py<PyAny>> {
         let usage = |_| PyTypeError::new_err("use p[generations], p[x, y] or p[x0:x1, y0:y1], with integers");
         if !key.is_instance_of::<PyTuple>() {
-            return Ok(self.advance(py, key.extract().map_err(usage)?, None, "auto", None)?.into_py_any(py)?);
+            return Ok(self.advance(py, key.extract().map_err(usage)?, None, "auto", None, "auto")?.into_py_any(py)?);
         }
         if let Ok((Int(x), Int(y))) = key.extract() {
             return Ok(self.value.get(x, y).into_py_any(py)?);

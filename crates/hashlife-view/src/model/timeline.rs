@@ -6,9 +6,10 @@
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 use std::ops::ControlFlow;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use hashlife_core::{BigUint, Budget, Pattern, Paused, Rect, Result, Runner, Stop};
+use hashlife_core::{BigUint, Budget, Device, Pattern, Paused, Rect, Result, Runner, Stop};
 use hashlife_io::{Metadata, PatternFile};
 use num_traits::ToPrimitive;
 
@@ -105,13 +106,15 @@ pub(crate) struct Bookmark {
 
 impl From<Bookmark> for Timeline {
     fn from(Bookmark { start, edits, record, now }: Bookmark) -> Self {
-        Self { runner: None, start, edits, record, recent: [now.clone()].into(), landmark: now, steps: 0 }
+        Self { runner: None, device: None, start, edits, record, recent: [now.clone()].into(), landmark: now, steps: 0 }
     }
 }
 
 pub(crate) struct Timeline {
     /// The last step's runner. Carrying on with it keeps its engine warm.
     runner: Option<Paused>,
+    /// What may help with new runs.
+    pub device: Option<Arc<dyn Device>>,
     pub start: Snapshot,
     /// The pattern after the edits of each generation that had any, in order.
     edits: Vec<Snapshot>,
@@ -161,7 +164,7 @@ impl Timeline {
         let (Snapshot { pattern, generation: from, .. }, began) = (self.now().clone(), Instant::now());
         let warm = self.runner.take().filter(|runner| is_step && *runner.pattern() == pattern);
         let before = warm.as_ref().map_or(BigUint::ZERO, |runner| runner.generations().clone());
-        let length = goal - &from;
+        let (length, device) = (goal - &from, self.device.clone());
         let generation = |done: &BigUint| &from + done - &before;
         let (timeline, seen) = (RefCell::new(self), Cell::new(began));
         let show = |pattern: &Pattern, done: &BigUint| {
@@ -170,7 +173,7 @@ impl Timeline {
             seen.set(Instant::now());
             ControlFlow::Continue(())
         };
-        let runner = warm.map_or_else(|| Runner::new(&pattern), Paused::resume);
+        let runner = warm.map_or_else(|| Runner::new(&pattern).device(device), Paused::resume);
         let mut runner = runner.budget(&budget.starting_at(&from - (&from).min(&before)));
         if W::IS_ANYBODY {
             runner = runner.every(WAYPOINTS, show);

@@ -16,11 +16,12 @@ mod server;
 mod solving;
 mod task;
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc::{self, Sender};
 use std::thread::{self, JoinHandle};
 
-use hashlife_core::Rect;
+use hashlife_core::{Device, Rect};
 use hashlife_io::{PatternFile, Reader};
 
 use crate::model::document::{Drafts, Summary, universe_share};
@@ -97,10 +98,21 @@ impl Session {
     ///
     /// Edits are kept in the `journal` as they are made, and pages are offered what earlier sessions have left in it.
     pub fn start(file: PatternFile, reader: Reader, shares: MemoryShares, journal: Option<&Journal>) -> Result<Self> {
+        Self::start_on(None, file, reader, shares, journal)
+    }
+
+    /// The same, with a [device](hashlife_core::Runner::device) for large busy patterns.
+    pub fn start_on(
+        device: Option<Arc<dyn Device>>,
+        file: PatternFile,
+        reader: Reader,
+        shares: MemoryShares,
+        journal: Option<&Journal>,
+    ) -> Result<Self> {
         let (events, inbox) = mpsc::channel();
         let leftovers = journal.map(Journal::leftovers).unwrap_or_default();
         let offers_edits = leftovers.iter().any(|left| !left.is_downloaded);
-        let conductor = Conductor::new(file, reader, shares, journal, leftovers, events.clone())?;
+        let conductor = Conductor::new(device, file, reader, shares, journal, leftovers, events.clone())?;
         let thread = thread::Builder::new().name("conductor".into()).spawn(move || conductor.run(&inbox))?;
         Ok(Self { events, thread: Some(thread), links: AtomicU64::new(0), offers_edits, shares })
     }

@@ -10,7 +10,9 @@ mod summary;
 
 use std::fmt;
 
-use hashlife_core::{BigUint, Gauge, Measurement, Pattern, Rect, Stop};
+use std::sync::Arc;
+
+use hashlife_core::{BigUint, Device, Gauge, Measurement, Pattern, Rect, Stop};
 
 pub use finding::Finding;
 pub use schedule::Schedule;
@@ -40,12 +42,20 @@ pub struct Growth {
     region: Option<Rect>,
     effort: u64,
     control: Control,
+    device: Option<Arc<dyn Device>>,
 }
 
 impl Growth {
     /// Measures all of `pattern`, taken to be at generation 0.
     pub fn new(pattern: &Pattern) -> Self {
-        Self { pattern: pattern.clone(), generation: BigUint::ZERO, region: None, effort: 1, control: Control::new() }
+        Self {
+            pattern: pattern.clone(),
+            generation: BigUint::ZERO,
+            region: None,
+            effort: 1,
+            control: Control::new(),
+            device: None,
+        }
     }
 
     /// Says which generation the pattern is at. Schedules, samples and laws count from the same zero.
@@ -72,6 +82,12 @@ impl Growth {
         self
     }
 
+    /// Lets a [device](hashlife_core::Runner::device) step and count for [`Self::samples`].
+    pub fn device(mut self, device: Option<Arc<dyn Device>>) -> Self {
+        self.device = device;
+        self
+    }
+
     /// Whether the grid has finitely many cells. The population is then bounded, and Hashlife skips nothing.
     fn is_finite(&self) -> bool {
         self.pattern.universe().rule().grid().rect().is_some()
@@ -81,7 +97,7 @@ impl Growth {
     pub fn samples(&self, schedule: Schedule) -> Samples {
         let gauge = Gauge::new().region(self.region.clone()).with_bounds().with_states();
         let end = schedule.dense_end().max(&self.generation) - &self.generation;
-        let probe = Probe::with(&self.control.cursor(&self.pattern, 0u8), gauge, end);
+        let probe = Probe::with(&self.control.cursor(&self.pattern, 0u8), gauge, end).device(self.device.clone());
         Samples { probe, first: self.generation.clone(), schedule: Some(schedule), stop: Stop::Done }
     }
 }

@@ -137,12 +137,7 @@ impl<'a> Counter<'a> {
             (SoupOutcome::Ash(ash, most), _) => {
                 // An object's population varies with its phase, but not by half.
                 let population: usize = ash.objects.iter().map(|object| object.cluster.orbit.phases[0].len()).sum();
-                let is_record = match population {
-                    0 => self.has_messless && most >= MESSLESS,
-                    _ => self.has_records && (most >= METHUSELAH || 3 * population as u64 >= 2 * MEGASIZED),
-                };
-                let is_contender = self.is_ranked() && most >= self.share.floor.max(self.tally.shortest_kept());
-                match is_record || is_contender && population > MOST_DEFERRED_CELLS {
+                match self.needs_lifespan(population, most) {
                     true => ending = self.ending(soup, most, tools, control)?,
                     false => bound = Some(most),
                 }
@@ -182,23 +177,51 @@ impl<'a> Counter<'a> {
         }
         let all =
             || named.iter().flat_map(|codes| codes.iter().map(|code| &**code)).chain(others.iter().map(|code| &**code));
-        // Cost: the number of ingredients, with ties broken by the objects left over.
-        let ingredients = self.supplied(soup).map_or(0, |pattern| u64::from(pattern.cost));
-        let cost = if ingredients > 0 { ingredients << 32 | all().count() as u64 } else { 0 };
-        all().for_each(|code| self.tally.count(code, (cost, soup)));
         if let Some(figures) = figures {
             self.tally.add_to_rule(soup, figures, all(), motions);
         }
+        self.enter(all(), bound);
+        self.rank_if_due(tools, control)?;
+        Ok(is_known)
+    }
+
+    /// Whether a soup's lifespan has to be worked out at once, given the cells in its ash and a bound.
+    pub fn needs_lifespan(&self, population: usize, bound: u64) -> bool {
+        let is_record = match population {
+            0 => self.has_messless && bound >= MESSLESS,
+            _ => self.has_records && (bound >= METHUSELAH || 3 * population as u64 >= 2 * MEGASIZED),
+        };
+        is_record
+            || population > MOST_DEFERRED_CELLS
+                && self.is_ranked()
+                && bound >= self.share.floor.max(self.tally.shortest_kept())
+    }
+
+    /// Adds the next soup by its codes, with a bound on its lifespan if that is still to be worked out.
+    pub fn enter<'c>(&mut self, codes: impl Iterator<Item = &'c str> + Clone, bound: Option<u64>) {
+        let soup = self.next();
+        // Cost: the number of ingredients, with ties broken by the objects left over.
+        let ingredients = self.supplied(soup).map_or(0, |pattern| u64::from(pattern.cost));
+        let cost = if ingredients > 0 { ingredients << 32 | codes.clone().count() as u64 } else { 0 };
+        codes.for_each(|code| self.tally.count(code, (cost, soup)));
         let digest = self.supplied(soup).map_or(0, |pattern| pattern.digest_at(soup));
         (self.tally.digest, self.tally.soups.end) = (self.tally.digest.wrapping_add(digest), soup + 1);
-
-        let is_ranked = self.is_ranked();
+        let least = self.is_ranked().then(|| self.share.floor.max(self.tally.shortest_kept()));
         self.candidates
-            .extend(bound.filter(|&bound| is_ranked && bound >= self.share.floor).map(|bound| (bound, soup)));
-        if self.candidates.len() >= MOST_CANDIDATES {
-            self.rank(tools, control)?;
-        }
-        Ok(is_known)
+            .extend(bound.filter(|&bound| least.is_some_and(|least| bound >= least)).map(|bound| (bound, soup)));
+    }
+
+    /// Adds objects that were left out of [`Self::enter`], because their code has all its samples.
+    pub fn add_copies(&mut self, code: &str, copies: u64) {
+        self.tally.objects.get_mut(code).expect("it has samples").count += copies;
+    }
+
+    pub fn rank_if_due(&mut self, tools: &mut Tools, control: &Control) -> Result<()> {
+        if self.candidates.len() >= MOST_CANDIDATES { self.rank(tools, control) } else { Ok(()) }
+    }
+
+    pub fn id(&self, soup: u64) -> String {
+        self.tally.id(soup)
     }
 
     fn analyze(&self, soup: u64, tools: &mut Tools, control: &Control) -> Result<Analysis> {
@@ -224,7 +247,7 @@ impl<'a> Counter<'a> {
     }
 
     /// The lifespan and final population of a soup that has settled on the board by generation `bound`.
-    fn ending(&self, soup: u64, bound: u64, tools: &mut Tools, control: &Control) -> Result<Option<(u64, u64)>> {
+    pub fn ending(&self, soup: u64, bound: u64, tools: &mut Tools, control: &Control) -> Result<Option<(u64, u64)>> {
         let Tools { universe, shapes, spare: Some(spare), .. } = tools else { unreachable!("it has a board") };
         spare.clear();
         spare.add(0, |draw| self.draw(soup, universe, draw))?;

@@ -3,11 +3,15 @@
 mod backend;
 mod ledger;
 mod plan;
+mod sieve;
 
 mod survey;
 
+mod assistant;
 mod counter;
 mod queue;
+
+mod sifter;
 
 mod searcher;
 
@@ -17,6 +21,7 @@ pub use backend::{Backend, Share};
 pub use ledger::{Commit, Ledger, MemoryLedger};
 pub use plan::{Input, Patterns, Plan, Request, Soups};
 pub use searcher::Searcher;
+pub use sieve::{AshShape, Sieve, SieveLimits, Sifted, SoupAsh, SoupDevice};
 pub use threads::Search;
 
 #[cfg(feature = "database")]

@@ -4,11 +4,15 @@ use std::collections::VecDeque;
 use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
+use std::time::Instant;
 
 use hashlife_core::{InstructionSet, Reservation, Rule, Stop, TileStepper, Universe};
 
+use super::assistant::Assistant;
 use super::backend::{Backend, Share};
 use super::counter::{Counter, SoupOutcome};
+use super::sieve::SoupDevice;
+use super::sifter::Sifter;
 use crate::search::settle::{
     Event, GrowthCodes, GrowthNamer, Replay, Settler, ShapeCache, Sign, SoupLimits, Tools, Unsettled,
 };
@@ -48,6 +52,7 @@ pub struct Searcher {
     namer: Option<GrowthNamer>,
     /// The bytes that are set aside for the objects of one rule among many.
     rule_memory: (u64, Reservation),
+    assistant: Assistant,
     soups: u64,
     undecided: u64,
 }
@@ -81,7 +86,16 @@ impl Searcher {
         let stepper = stepper.filter(|_| !matches!(settings.source, Source::Rules(_)));
         let namer = stepper.map(|stepper| GrowthNamer::new(rule, stepper, settings.max_population));
         let (settings, tools) = (settings.clone(), Tools::new(universe, spare)?);
-        Ok(Self { settings, instruction_set, tools, settler, namer, rule_memory, soups: 0, undecided: 0 })
+        let assistant = Assistant::new(None);
+        Ok(Self { settings, instruction_set, tools, settler, namer, rule_memory, assistant, soups: 0, undecided: 0 })
+    }
+
+    /// Lets a device settle the easy soups, once the searcher has been busy for long enough to repay its start. The
+    /// tallies are the same. A search of many rules, or on a bounded grid, does without it.
+    #[must_use]
+    pub fn device(mut self, device: Option<Arc<dyn SoupDevice>>) -> Self {
+        self.assistant = Assistant::new(device.filter(|_| self.namer.is_some()));
+        self
     }
 
     /// The tally of the soups whose ids are `seed` followed by these numbers. It is the same from every searcher.
@@ -116,20 +130,43 @@ impl Searcher {
         Ok(())
     }
 
-    /// Counts the soups up to `end`.
-    fn count(&mut self, mut end: u64, count: &mut Counter<'_>, control: &Control) -> Result<()> {
-        let (mut waiting, mut failure) = (VecDeque::new(), Ok(()));
+    /// Counts the soups of a share in one rule, with the device for as long as that works.
+    fn count_share(&mut self, share: Share<'_>, count: &mut Counter<'_>, control: &Control) -> Result<()> {
+        let mut sieve = self.assistant.take(&self.settings, share.soups.end.saturating_sub(share.soups.start));
+        let started = Instant::now();
+        let sifter = sieve.as_deref_mut().and_then(|sieve| Sifter::new(sieve, &self.settings, share));
+        let outcome = sifter.map_or(Ok(()), |sifter| self.count(share.soups.end, count, Some(sifter), control));
+        let outcome = outcome.and_then(|()| self.count(share.soups.end, count, None, control));
+        self.assistant.finished(sieve, count.next() - share.soups.start, started.elapsed());
+        outcome
+    }
+
+    /// Counts the soups up to `end`, or up to where a sifter ends. With one, it runs only those that it is given.
+    fn count(
+        &mut self,
+        mut end: u64,
+        count: &mut Counter<'_>,
+        mut sifter: Option<Sifter<'_>>,
+        control: &Control,
+    ) -> Result<()> {
+        let (mut waiting, mut all, mut failure) = (VecDeque::new(), count.next()..end, Ok(()));
         let most_waiting = (MOST_WAITING_CELLS / u64::from(self.settings.size).pow(2).max(256)).max(1) as usize;
         while count.next() < end {
             control.poll(None)?;
-            let first = count.next();
+            if let Some(sifter) = &mut sifter {
+                sifter.exchange(waiting.is_empty(), count, &mut self.tools, control)?;
+                end = end.min(sifter.end());
+            }
             match &mut self.settler {
-                None => waiting.push_back(Some(SoupOutcome::Unknown)),
+                None => waiting.push_back((count.next(), Some(SoupOutcome::Unknown))),
                 Some(settler) => {
-                    while first + (waiting.len() as u64) < end && waiting.len() < most_waiting && settler.has_room() {
-                        let soup = first + waiting.len() as u64;
+                    while failure.is_ok()
+                        && waiting.len() < most_waiting
+                        && settler.has_room()
+                        && let Some(soup) = sifter.as_mut().map_or_else(|| all.next(), Sifter::next_for_cpu)
+                    {
                         match settler.add(soup, |draw| count.draw(soup, &self.tools.universe, draw)) {
-                            Ok(()) => waiting.push_back(None),
+                            Ok(()) => waiting.push_back((soup, None)),
                             // The soups before it are still worth finishing.
                             Err(error) => {
                                 settler.remove(|number| number == soup);
@@ -138,14 +175,21 @@ impl Searcher {
                         }
                     }
                     for (soup, event) in settler.advance(&mut self.tools.shapes, control)? {
-                        waiting[(soup - first) as usize] = self.outcome(soup, event, control)?;
+                        let place = waiting.partition_point(|entry| entry.0 < soup);
+                        waiting[place].1 = self.outcome(soup, event, control)?;
                     }
                 }
             }
             self.tools.tidy();
             self.settler.iter_mut().filter(|settler| settler.is_empty()).for_each(Settler::clear);
-            while let Some(outcome) = waiting.front_mut().and_then(Option::take) {
+            loop {
+                if let Some(sifter) = &mut sifter {
+                    self.soups += sifter.add_settled(count);
+                    count.rank_if_due(&mut self.tools, control)?;
+                }
+                let Some(outcome) = waiting.front_mut().and_then(|entry| entry.1.take()) else { break };
                 waiting.pop_front();
+                sifter.iter().try_for_each(|sifter| sifter.check(&outcome, count, &mut self.tools, control))?;
                 self.undecided += u64::from(!count.add(outcome, &mut self.tools, control)?);
                 self.soups += 1;
                 let (undecided, soups) = (self.undecided, self.soups);
@@ -200,14 +244,17 @@ impl Backend for Searcher {
                     self.change_rule(&rule)?;
                     count.begin_rule(&rule);
                     let end = (first / space.soups_per_rule() + 1).saturating_mul(space.soups_per_rule());
-                    self.count(end.min(share.soups.end), &mut count, control)?;
+                    self.count(end.min(share.soups.end), &mut count, None, control)?;
                 }
                 Ok(())
             })(),
-            _ => self.count(share.soups.end, &mut count, control),
+            _ => self.count_share(share, &mut count, control),
         };
         self.settler.iter_mut().for_each(Settler::clear);
-        let id = format!("{}{}", share.seed, count.next());
+        if matches!(outcome, Err(Error::Engine(hashlife_core::Error::WrongResult { .. }))) {
+            return (Tally::new(&self.settings, share.seed, share.soups.start), outcome);
+        }
+        let id = count.id(count.next());
         let (tally, finish) = count.finish(&mut self.tools, control);
         let outcome = outcome.and(finish).or_else(|error| match error.stop() {
             Some(Stop::MemoryLimit) => Err(Error::SoupTooLarge { id }),

@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use hashlife_core::{CancelToken, InstructionSet, Stop, Universe, default_memory_limit};
@@ -14,6 +14,7 @@ use super::ledger::{Commit, DigestCheck, Ledger};
 use super::plan::{Plan, Soups};
 use super::queue::{FIRST_RANGE, Feed, POLL_INTERVAL, Queue};
 use super::searcher::{DEFAULT_MEMORY, Searcher};
+use super::sieve::SoupDevice;
 use crate::search::source::{Settings, Supplied};
 use crate::search::tally::Tally;
 use crate::step::Control;
@@ -45,6 +46,7 @@ pub struct Search<'a> {
     threads: usize,
     memory: Option<u64>,
     instruction_set: Option<InstructionSet>,
+    device: Option<Arc<dyn SoupDevice>>,
     backend: Option<MakeBackend<'a>>,
     pub(crate) control: Control,
     on_commit: Hook<'a>,
@@ -57,6 +59,7 @@ impl<'a> Search<'a> {
             threads: 1,
             memory: None,
             instruction_set: None,
+            device: None,
             backend: None,
             control: Control::new(),
             on_commit: Box::new(|_, _| {}),
@@ -78,6 +81,12 @@ impl<'a> Search<'a> {
     /// Chooses the vector instructions. The default is the best that the processor has.
     pub fn instruction_set(mut self, set: InstructionSet) -> Self {
         self.instruction_set = Some(set);
+        self
+    }
+
+    /// Gives the threads a [device](Searcher::device), if the memory has room for it beside them.
+    pub fn device(mut self, device: Option<Arc<dyn SoupDevice>>) -> Self {
+        self.device = device;
         self
     }
 
@@ -109,8 +118,8 @@ impl<'a> Search<'a> {
                 return Ok(Stop::Done);
             }
             self.control.poll(None)?;
-            let (threads, memory) = self.fit_threads(ledger.settings(), count);
-            self.search(ledger, seed, Queue::Numbers { ranges: missing.into(), threads }, (threads, memory))?;
+            let crew = self.fit_threads(ledger.settings(), count);
+            self.search(ledger, seed, Queue::Numbers { ranges: missing.into(), threads: crew.threads }, crew)?;
         };
         run().or_else(Error::into_stop)
     }
@@ -148,14 +157,16 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// The threads for `soups`, and the memory of each.
-    fn fit_threads(&self, settings: &Settings, soups: u64) -> (u64, u64) {
+    fn fit_threads(&self, settings: &Settings, soups: u64) -> Crew {
         // A stream of patterns has the last quarter.
         let memory =
             self.memory.unwrap_or_else(default_memory_limit) / 4 * if settings.source.is_supplied() { 3 } else { 4 };
         let memory = memory - LEDGER_MEMORY.min(memory / 2);
         let threads = (memory / LEAST_THREAD_MEMORY).clamp(1, soups.min(self.threads as u64));
-        (threads, (memory / threads).min(self.memory.unwrap_or(DEFAULT_MEMORY)))
+        let fits = |device: &Arc<dyn SoupDevice>| device.host_memory() + threads * LEAST_THREAD_MEMORY <= memory;
+        let device = self.device.clone().filter(|device| device.may_work() && fits(device));
+        let memory = memory - device.as_ref().map_or(0, |device| device.host_memory());
+        Crew { threads, memory: (memory / threads).min(self.memory.unwrap_or(DEFAULT_MEMORY)), device }
     }
 
     fn search(
@@ -163,7 +174,7 @@ impl<'a> Search<'a> {
         ledger: &mut dyn Ledger,
         seed: &str,
         queue: Queue,
-        (threads, memory): (u64, u64),
+        Crew { threads, memory, device }: Crew,
     ) -> Result<Ending> {
         let (queue, floor) = (Mutex::new(queue), AtomicU64::new(ledger.shortest_kept(&self.control)?));
         let (settings, stop, threads) = (ledger.settings().clone(), CancelToken::new(), threads as usize);
@@ -178,7 +189,7 @@ impl<'a> Search<'a> {
                     let universe = Universe::builder(settings.rule.clone()).memory_limit(memory);
                     let universe =
                         self.instruction_set.into_iter().fold(universe, |universe, set| universe.instruction_set(set));
-                    Box::new(Searcher::in_universe(&settings, universe.build()?)?)
+                    Box::new(Searcher::in_universe(&settings, universe.build()?)?.device(device.clone()))
                 }
             };
             let mut length = if settings.size > 64 { 1 } else { FIRST_RANGE };
@@ -235,6 +246,14 @@ impl<'a> Search<'a> {
         })?;
         Ok(if is_cut.into_inner() { Ending::Stopped } else { ending })
     }
+}
+
+/// What works on a search.
+struct Crew {
+    threads: u64,
+    /// The bytes for each thread.
+    memory: u64,
+    device: Option<Arc<dyn SoupDevice>>,
 }
 
 /// What became of the soups in a queue.

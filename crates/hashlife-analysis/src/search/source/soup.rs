@@ -14,7 +14,7 @@ use crate::{Error, Result};
 
 /// The side of Catagolue's random square, and the cells in each of its blocks.
 pub(crate) const SIDE: u32 = 16;
-const CELLS: usize = 256;
+pub(super) const CELLS: usize = 256;
 const MOST_INFLATIONS: u32 = 4;
 
 /// The symmetry or shape of a soup, by Catagolue's name: `C1`, `C2_4`, `D4_+1`, `8x32`, `iC1`, `D6_1o` and so on.
@@ -177,7 +177,7 @@ impl Recipe {
     }
 
     /// The width and height of the random block.
-    fn block(self) -> Point {
+    pub(super) fn block(self) -> Point {
         let side = i64::from(self.size);
         self.symmetry.rows().map_or(Point::new(side, side), |rows| Point::new(CELLS as i64 / rows, rows))
     }
@@ -188,29 +188,33 @@ impl Recipe {
         self.complete("", vec![Point::default(), Point::new(far.x, 0), Point::new(0, far.y), far])
     }
 
-    /// The live cells of a soup, a few hundred at a time. A cell may come more than once.
+    /// Which of the block's next [`CELLS`] cells live, from number `first` in reading order.
     ///
     /// In Catagolue's block they are the bits of the id's hash. In any other each cell takes two bytes from the hashes
     /// of `id:0`, `id:1` and so on, and lives if they are, high byte first, below that share of 65,536.
+    pub(super) fn alive(self, id: &str, first: usize) -> [u64; CELLS / 64] {
+        if self.is_catagolues() {
+            let hash = Sha256::digest(id);
+            return std::array::from_fn(|word| u64::from_be_bytes(hash.as_chunks().0[word]).reverse_bits());
+        }
+        let (mut alive, cells) = ([0; CELLS / 64], (self.block().x * self.block().y) as usize);
+        for block in (0..(cells - first).min(CELLS)).step_by(16) {
+            let hash = Sha256::digest(format!("{id}:{}", (first + block) / 16));
+            for (cell, &draw) in (block..cells - first).zip(hash.as_chunks().0) {
+                let lives = f64::from(u16::from_be_bytes(draw)) < self.percentage * 65536.0 / 100.0;
+                alive[cell / 64] |= u64::from(lives) << (cell % 64);
+            }
+        }
+        alive
+    }
+
+    /// The live cells of a soup, a few hundred at a time. A cell may come more than once.
     pub fn parts(self, id: &str) -> impl Iterator<Item = Vec<Point>> {
         let Point { x: width, y: height } = self.block();
-        let cells = (width * height) as usize;
-        (0..cells).step_by(CELLS).map(move |first| {
-            let mut alive = [0; CELLS / 64];
-            if self.is_catagolues() {
-                let hash = Sha256::digest(id);
-                alive = std::array::from_fn(|word| u64::from_be_bytes(hash.as_chunks().0[word]).reverse_bits());
-            }
-            for block in (0..(cells - first).min(CELLS)).step_by(16).filter(|_| !self.is_catagolues()) {
-                let hash = Sha256::digest(format!("{id}:{}", (first + block) / 16));
-                for (cell, &draw) in (block..cells - first).zip(hash.as_chunks().0) {
-                    let lives = f64::from(u16::from_be_bytes(draw)) < self.percentage * 65536.0 / 100.0;
-                    alive[cell / 64] |= u64::from(lives) << (cell % 64);
-                }
-            }
+        (0..(width * height) as usize).step_by(CELLS).map(move |first| {
             let mut points = Vec::with_capacity(2 * CELLS);
             let (mut row, mut row_start) = (first as i64 / width, first as i64 / width * width);
-            for (start, word) in (first..).step_by(64).zip(alive) {
+            for (start, word) in (first..).step_by(64).zip(self.alive(id, first)) {
                 for cell in ones(word).map(|bit| (start + bit) as i64) {
                     while cell >= row_start + width {
                         (row, row_start) = (row + 1, row_start + width);
@@ -223,7 +227,7 @@ impl Recipe {
     }
 
     /// The cells of a soup that come from these cells of its block.
-    fn complete(self, id: &str, mut points: Vec<Point>) -> Vec<Point> {
+    pub(super) fn complete(self, id: &str, mut points: Vec<Point>) -> Vec<Point> {
         let SoupSymmetry { name, moves, mut even, .. } = self.symmetry;
         let is_ours = self.version == 1 || !self.is_catagolues();
         let is_mirrored = !(is_ours && SoupSymmetry::SQUARE.contains(&self.symmetry));

@@ -11,12 +11,13 @@ use clap::builder::{OsStringValueParser, TypedValueParser};
 use clap::{ArgGroup, ValueHint};
 use hashlife_analysis::{Finding, Growth, Sample, Summary};
 use hashlife_core::{BigUint, Budget, Rect, Stop};
+use hashlife_gpu::Gpu;
 
 use request::{GenerationList, GrowthQuery, PatternUntil};
 use sink::{Heading, SampleFormat, Sink};
 
 use crate::arguments;
-use crate::arguments::{Input, Limits, TargetGeneration, values};
+use crate::arguments::{DeviceChoice, Input, Limits, TargetGeneration, values};
 use crate::output::{Bar, destination, one_printer};
 use crate::process::{Files, Result, Role, Status, stdio};
 
@@ -66,6 +67,8 @@ pub struct Args {
     input: Input,
     #[command(flatten)]
     limits: Limits,
+    #[command(flatten)]
+    device: DeviceChoice,
 }
 
 impl Args {
@@ -85,7 +88,7 @@ pub fn execute(args: Args) -> Result<Status> {
     args.check_ends()?;
     args.at.iter().flat_map(|list| &list.notes).for_each(stdio::note);
     args.table.iter().try_for_each(|path| destination::check_writable(path))?;
-    let reader = args.input.reader_among(args.patterns.len())?;
+    let (gpu, reader) = (args.device.open()?, args.input.reader_among(args.patterns.len())?);
     let query = |PatternUntil { pattern, last }: &PatternUntil| {
         args.query(pattern, last.as_ref(), arguments::load(&reader, pattern)?)
     };
@@ -114,7 +117,7 @@ pub fn execute(args: Args) -> Result<Status> {
         sinks.iter().try_for_each(|sink| sink.begin(&heading, index == 0))?;
         let (samples, finding);
         (samples, finding, stop) =
-            args.measure(&query, &heading, &sinks, budget.clone(), !csv_to_stdout || args.table.is_some())?;
+            args.measure(&query, &heading, &sinks, (budget.clone(), &gpu), !csv_to_stdout || args.table.is_some())?;
         finding.iter().for_each(|finding| rows[index] = finding.summary(&names[index]));
         sinks.iter().try_for_each(|sink| sink.end(finding.as_ref(), &rows[index], stop))?;
         plot.add(&samples, finding.as_ref());
@@ -124,6 +127,7 @@ pub fn execute(args: Args) -> Result<Status> {
         }
     }
 
+    args.device.explain(&gpu);
     plot.save()?;
     args.table.iter().try_for_each(|path| destination::write_bytes(path, summary::csv(&rows).as_bytes()))?;
     if !is_printed {
@@ -146,11 +150,11 @@ impl Args {
         query: &GrowthQuery,
         heading: &Heading<'_>,
         sinks: &[Sink],
-        budget: Budget,
+        (budget, gpu): (Budget, &Gpu),
         wants_finding: bool,
     ) -> Result<(Vec<Sample>, Option<Finding>, Stop)> {
         let growth = Growth::new(&query.file.pattern).generation(query.file.generation.clone()).effort(self.effort);
-        let growth = self.region.iter().cloned().fold(growth, Growth::region);
+        let growth = self.region.iter().cloned().fold(growth.device(gpu.device()), Growth::region);
         let bar = Bar::new(query.file.generation.clone(), Some(query.last.clone()));
         let (shown, waiting) = (bar.clone(), sinks.to_vec());
         let growth = growth.control(self.limits.control(budget.clone().on_progress(move |progress| {

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use hashlife_analysis::{Condition, Outcome, Until};
 use hashlife_core::{BigUint, Engine, Pattern, Runner, Stop};
+use hashlife_gpu::Gpu;
 use hashlife_io::PatternFile;
 
 use super::checkpoint::Checkpoint;
@@ -20,6 +21,7 @@ const UNSAVED: &str = "checkpoint-failed";
 /// A run to be made.
 pub struct RunPlan<'a> {
     pub limits: &'a Limits,
+    pub gpu: &'a Gpu,
     /// The generation to stop at.
     pub goal: Option<BigUint>,
     /// A hint for skipping ahead.
@@ -86,7 +88,7 @@ impl RunPlan<'_> {
         let start = file.generation.clone();
         let unsaved = Cell::new(None);
         let mut runner = Runner::new(&file.pattern).engine(self.limits.engine).budget(&bar.watch(self.limits.budget()));
-        runner = self.period.into_iter().cloned().fold(runner, Runner::period);
+        runner = self.period.into_iter().cloned().fold(runner.device(self.gpu.device()), Runner::period);
         // The first generation would otherwise occupy memory for the whole run.
         file.pattern = file.pattern.universe().empty();
         if let Some((checkpoint, interval)) = self.checkpoint {

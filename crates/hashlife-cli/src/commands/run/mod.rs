@@ -13,9 +13,10 @@ use std::time::{Duration, Instant};
 use clap::{ArgGroup, ValueHint};
 use hashlife_analysis::Condition;
 use hashlife_core::{BigUint, Rect};
+use hashlife_gpu::Gpu;
 use hashlife_io::{Format, PatternFile};
 
-use crate::arguments::{Input, Limits, TargetGeneration, values};
+use crate::arguments::{DeviceChoice, Input, Limits, TargetGeneration, values};
 use crate::output::{Destination, Facts, batch};
 use crate::process::{Failure, Files, Result, Role, Status, memory, stdio, units};
 use advance::{RunPlan, RunResult};
@@ -72,6 +73,8 @@ pub struct Args {
     input: Input,
     #[command(flatten)]
     limits: Limits,
+    #[command(flatten)]
+    device: DeviceChoice,
 }
 
 impl Args {
@@ -84,14 +87,14 @@ impl Args {
 }
 
 pub fn execute(args: Args) -> Result<Status> {
+    let (began, gpu) = (Instant::now(), args.device.open()?);
     if args.batch {
         return batch::run(&args.input, &args.patterns, |file| {
-            let began = Instant::now();
-            let ending = args.cropped(args.plan(&file, None)?.execute(file)?);
-            Ok((args.report(&ending, began).json, ending.status))
+            let (began, gpu) = (Instant::now(), gpu.for_job());
+            let ending = args.cropped(args.plan(&file, None, &gpu)?.execute(file)?);
+            Ok((args.report(&ending, began, &gpu).json, ending.status))
         });
     }
-    let began = Instant::now();
     let destination = args.out.as_deref().map(|out| Destination::new(out, args.format)).transpose()?;
     let [pattern] = &args.patterns[..] else {
         return Err(Failure::usage("run takes one pattern; for several, add --batch"));
@@ -106,16 +109,17 @@ pub fn execute(args: Args) -> Result<Status> {
     }
     let until = args.until.as_ref().map(condition::spell);
     let checkpoint = locked.map(|locked| Checkpoint::new(locked, &file, until));
-    let mut ending = args.cropped(args.plan(&file, checkpoint.as_ref())?.execute(file)?);
+    let mut ending = args.cropped(args.plan(&file, checkpoint.as_ref(), &gpu)?.execute(file)?);
 
     // Each is tried whatever becomes of the other.
     let saved = destination.as_ref().map_or(Ok(()), |destination| destination.write_or_keep(&ending.file));
-    let report = args.report(&ending, began).render(args.json);
+    let report = args.report(&ending, began, &gpu).render(args.json);
     let printed = match destination.is_some_and(|destination| destination.is_stdout()) {
         true => stdio::unless_closed(io::stderr().write_all(report.as_bytes())),
         false => stdio::print(report),
     };
     args.explain(&ending);
+    args.device.explain(&gpu);
     if let Some(failure) = ending.unsaved.take() {
         stdio::error(failure.message);
         ending.status = Status::BadInput;
@@ -125,9 +129,10 @@ pub fn execute(args: Args) -> Result<Status> {
 }
 
 impl Args {
-    fn plan<'a>(&'a self, file: &PatternFile, checkpoint: Option<&'a Checkpoint>) -> Result<RunPlan<'a>> {
+    fn plan<'a>(&'a self, file: &PatternFile, checkpoint: Option<&'a Checkpoint>, gpu: &'a Gpu) -> Result<RunPlan<'a>> {
         Ok(RunPlan {
             limits: &self.limits,
+            gpu,
             period: self.period.as_ref(),
             goal: self.target.distance(&file.generation)?.map(|distance| distance + &file.generation),
             until: self.until.as_ref(),
@@ -149,7 +154,7 @@ impl Args {
         ending
     }
 
-    fn report(&self, ending: &RunResult, began: Instant) -> Facts {
+    fn report(&self, ending: &RunResult, began: Instant, gpu: &Gpu) -> Facts {
         let mut report = Facts::default();
         report.add_pattern(&ending.file.pattern, &ending.file.generation);
         report.json.insert("stop".to_owned(), ending.stop.into());
@@ -162,7 +167,12 @@ impl Args {
         }
         if self.stats {
             let peak_memory = memory::peak().filter(|_| !self.batch);
-            let stats = stats::report(ending.file.pattern.universe(), ending.engine, began.elapsed(), peak_memory);
+            let stats = stats::report(
+                ending.file.pattern.universe(),
+                (ending.engine, gpu.used()),
+                began.elapsed(),
+                peak_memory,
+            );
             report.json.insert("stats".to_owned(), stats.json.into());
             report.table.append(stats.table);
         }

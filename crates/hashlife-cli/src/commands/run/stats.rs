@@ -8,11 +8,17 @@ use crate::arguments;
 use crate::output::Facts;
 use crate::process::units;
 
-/// The work of a run that ended with `engine`. `peak_memory` is the whole process's.
-pub fn report(universe: &Universe, engine: Engine, time: Duration, peak_memory: Option<u64>) -> Facts {
+/// The work of a run that ended with `engine`, and used `device`. `peak_memory` is the whole process's.
+pub fn report(
+    universe: &Universe,
+    (engine, device): (Engine, &str),
+    time: Duration,
+    peak_memory: Option<u64>,
+) -> Facts {
     let stats = universe.stats();
     let mut report = Facts::default();
     report.add_text("engine", engine.name());
+    report.add_text("device", device);
     report.add_text("kernel", arguments::kernel_name(stats.instruction_set));
     report.add_count("threads", &stats.threads);
     report.add_count("nodes", &stats.nodes);

@@ -13,10 +13,11 @@ use clap::{ArgGroup, ValueHint};
 use hashlife_analysis::search::{Database, Ledger, Plan, Report, Search, Settings, SoupSymmetry, Soups, Source};
 use hashlife_analysis::{Control, Error};
 use hashlife_core::{BigUint, Budget, Stop};
+use hashlife_gpu::{Choice, Gpu};
 use hashlife_io::{PatternFile, apgcode};
 use hashlife_view::report::named_code;
 
-use crate::arguments::{Input, Limits, values};
+use crate::arguments::{DeviceChoice, Input, Limits, values};
 use crate::output::destination::{check_writable, is_stdout, write_bytes};
 use crate::output::{Bar, Destination, one_printer};
 use crate::process::units::seconds;
@@ -91,6 +92,8 @@ pub struct Args {
     input: Input,
     #[command(flatten)]
     limits: Limits,
+    #[command(flatten)]
+    device: DeviceChoice,
 }
 
 fn small_count(text: &str) -> Result<u64, String> {
@@ -128,6 +131,7 @@ pub fn execute(args: Args) -> Result<Status> {
     let budget = args.limits.budget();
     let control = args.limits.control(budget.clone());
     let others = args.merge.iter().map(|path| open(path, None, &control)).collect::<Result<Vec<_>>>()?;
+    let gpu = args.device.open()?;
     let (mut database, plan) = args.plan(others.first(), &budget, &control)?;
     if let Some(wanted) = &args.export {
         // A soup that follows from its id needs no search.
@@ -135,10 +139,11 @@ pub fn execute(args: Args) -> Result<Status> {
         let seed = Some(plan.seed.clone()).filter(|seed| {
             is_numbered && wanted.strip_prefix(seed).is_some_and(|number| number.parse::<u64>().is_ok())
         });
-        let stop = if seed.is_some() { Stop::Done } else { search(&args, &mut database, &others, plan, control)? };
+        let stop =
+            if seed.is_some() { Stop::Done } else { search(&args, &mut database, &others, plan, (control, &gpu))? };
         return export(&args, &database, wanted, seed).map(|()| stop.into());
     }
-    let stop = search(&args, &mut database, &others, plan, control)?;
+    let stop = search(&args, &mut database, &others, plan, (control, &gpu))?;
 
     let report = database.report().map_err(failure)?;
     if let Some(soups) = report.unsurveyed.filter(|&soups| soups > 0) {
@@ -198,10 +203,16 @@ impl Args {
     }
 }
 
-fn search(args: &Args, database: &mut Database, others: &[Database], plan: Plan, control: Control) -> Result<Stop> {
+fn search(
+    args: &Args,
+    database: &mut Database,
+    others: &[Database],
+    plan: Plan,
+    (control, gpu): (Control, &Gpu),
+) -> Result<Stop> {
     let (resources, rule) = (&args.input.resources, database.settings().rule.clone());
     let memory = resources.engine_memory()?;
-    let search = Search::new().threads(resources.threads()).control(control.clone());
+    let search = Search::new().threads(resources.threads()).device(gpu.soup_device()).control(control.clone());
     let search = resources.memory.iter().fold(search, |search, _| search.memory(memory));
     let search = resources.kernel.into_iter().fold(search, Search::instruction_set);
     let goal = match &plan.soups {
@@ -242,9 +253,13 @@ fn search(args: &Args, database: &mut Database, others: &[Database], plan: Plan,
         outcome = search.run_plan(database, plan);
     }
     bar.clear();
+    if done.get() > 0 {
+        args.device.explain(gpu);
+    }
     if done.get() > 1 && !args.json {
+        let helper = if gpu.used() == Choice::Cpu.name() { String::new() } else { format!(" with {}", gpu.used()) };
         stdio::note(format_args!(
-            "searched {} {noun} in {}, {} a second",
+            "searched {} {noun} in {}{helper}, {} a second",
             grouped(&done.get()),
             seconds(began.elapsed()),
             rate()

@@ -7,7 +7,7 @@ use std::collections::VecDeque;
 use std::mem;
 use std::sync::Arc;
 
-use hashlife_core::{BigUint, Budget, Pattern, Rect, Reservation, Result, Rule, Stop};
+use hashlife_core::{BigUint, Budget, Device, Pattern, Rect, Reservation, Result, Rule, Stop};
 use hashlife_io::{Metadata, PatternFile};
 
 use super::edit::{Edit, Selection};
@@ -59,6 +59,7 @@ pub(crate) struct Document {
     gesture: Option<Gesture>,
     memory: u64,
     set_aside: Option<Reservation>,
+    device: Option<Arc<dyn Device>>,
     /// What the user has yet to be told.
     pub notes: Vec<String>,
 }
@@ -74,8 +75,13 @@ impl Document {
             gesture: None,
             memory,
             set_aside: None,
+            device: None,
             notes: Vec::new(),
         }
+    }
+
+    pub fn on_device(self, device: Option<Arc<dyn Device>>) -> Self {
+        Self { device, ..self }
     }
 
     pub fn now(&self) -> &Snapshot {
@@ -121,6 +127,7 @@ impl Document {
     /// Moves along the timeline.
     pub fn seek(&mut self, seek: &Seek, budget: &Budget, watcher: &impl Watcher) -> Result<()> {
         let before = self.bookmark();
+        self.timeline.device.clone_from(&self.device);
         let mut result = self.timeline.seek(seek, budget, watcher);
         while result.as_ref().is_err_and(|error| error.stop() == Some(Stop::MemoryLimit)) && self.forget_a_universe() {
             self.share_memory()?;

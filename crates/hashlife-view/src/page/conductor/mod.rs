@@ -15,6 +15,7 @@ use std::sync::mpsc::{Receiver, Sender};
 use std::time::Duration;
 
 use hashlife_core::BigUint;
+use hashlife_core::Device;
 use hashlife_io::{PatternFile, Reader};
 
 use super::MemoryShares;
@@ -77,6 +78,7 @@ pub(super) struct Conductor {
 
 impl Conductor {
     pub fn new(
+        device: Option<Arc<dyn Device>>,
         file: PatternFile,
         reader: Reader,
         shares: MemoryShares,
@@ -86,7 +88,7 @@ impl Conductor {
     ) -> io::Result<Self> {
         let now = Snapshot::new(file.pattern, file.generation);
         let metadata = Arc::new(file.metadata);
-        let document = move || Document::new(now.clone(), metadata.clone(), shares.patterns);
+        let document = move || Document::new(now.clone(), metadata.clone(), shares.patterns).on_device(device.clone());
         let (summary, replies) = (document().summary(), events.clone());
         let reply = move |done| drop(replies.send(SessionEvent::Done(Box::new(done))));
         let complaints = events.clone();

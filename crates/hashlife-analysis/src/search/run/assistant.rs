@@ -1,0 +1,70 @@
+//! When a searcher uses its device.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::sieve::{Sieve, SieveLimits, SoupDevice};
+use crate::search::source::Settings;
+
+/// A device is started once a searcher has worked for this long, and is given this long to prove faster.
+const START: Duration = Duration::from_secs(2);
+const TRIAL: Duration = Duration::from_secs(4);
+/// The processor may take a while to see that a soup has settled. So that its limit on generations stops no soup that the
+/// device counts, the device gets half of that limit, less this.
+const SLACK: u64 = 1024;
+
+/// A number of soups, and the time that they took.
+#[derive(Clone, Copy, Default)]
+struct Pace(u64, Duration);
+
+impl Pace {
+    fn rate(self) -> f64 {
+        self.0 as f64 / self.1.as_secs_f64()
+    }
+}
+
+pub(super) struct Assistant {
+    /// It is gone once it has been tried and found wanting.
+    device: Option<Arc<dyn SoupDevice>>,
+    sieve: Option<Box<dyn Sieve>>,
+    alone: Pace,
+    helped: Option<Pace>,
+    last_length: u64,
+}
+
+impl Assistant {
+    pub fn new(device: Option<Arc<dyn SoupDevice>>) -> Self {
+        Self { device, sieve: None, alone: Pace::default(), helped: None, last_length: 0 }
+    }
+
+    /// The sieve for a share of this length, if it is to have one. It goes back through [`Self::finished`].
+    pub fn take(&mut self, settings: &Settings, length: u64) -> Option<Box<dyn Sieve>> {
+        // Shares get shorter as a search comes to its end.
+        let is_long = self.alone.1 >= START && 4 * length >= 3 * self.last_length;
+        let device = self.device.as_ref().filter(|device| self.sieve.is_some() || device.is_forced() || is_long)?;
+        let generations = (settings.max_generations / 2).saturating_sub(SLACK);
+        let limits = SieveLimits { generations, population: settings.max_population };
+        let sieve =
+            device.may_work().then(|| self.sieve.take().or_else(|| device.sieve(&settings.rule, limits))).flatten();
+        self.device.take_if(|_| sieve.is_none());
+        sieve
+    }
+
+    /// Notes the time of a share.
+    pub fn finished(&mut self, sieve: Option<Box<dyn Sieve>>, length: u64, time: Duration) {
+        self.last_length = length;
+        let pace = match (&sieve, &mut self.helped) {
+            (None, _) => &mut self.alone,
+            (_, Some(pace)) => pace,
+            // The first share pays for the start.
+            (_, none) => {
+                (*none, self.sieve) = (Some(Pace::default()), sieve);
+                return;
+            }
+        };
+        *pace = Pace(pace.0 + length, pace.1 + time);
+        let is_slower = self.helped.is_some_and(|helped| helped.1 >= TRIAL && helped.rate() < self.alone.rate());
+        self.device.take_if(|device| is_slower && !device.is_forced());
+        self.sieve = sieve.filter(|_| self.device.is_some());
+    }
+}
