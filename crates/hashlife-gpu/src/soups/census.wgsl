@@ -1,8 +1,6 @@
 // Lists the clusters on some tiles of one soup. As on the processor, cells are in one cluster if their trails through a
-// round come within two cells of each other. Here x and y count cells from the slot's top-left one.
+// period come within two cells of each other. Here x and y count cells from the slot's top-left one.
 
-// The way of what does not move.
-const AT_REST = 4u;
 // A cluster is followed in a window of 32 columns and this many rows, of which two are above it and two below.
 const FLOOD_ROWS = 36u;
 
@@ -14,6 +12,15 @@ var<workgroup> near_count: atomic<u32>;
 var<workgroup> trail_places: array<u32, SIDE * SIDE + 1u>;
 // The words of the soup's clusters. If they are more than it has room for, it is undecided.
 var<workgroup> found_words: atomic<u32>;
+
+var<workgroup> said: vec2<u32>;
+const NONE = ~0u;
+
+// All threads call it, and get the words of thread 0.
+fn say(thread: u32, words: vec2<u32>) -> vec2<u32> {
+    if thread == 0u { said = words; }
+    return workgroupUniformLoad(&said);
+}
 
 fn give_up() { atomicAdd(&found_words, MOST_FOUND + 1u); }
 
@@ -42,7 +49,7 @@ fn cells_from(slot: u32, x: u32, y: u32) -> u32 {
 fn spread(bits: u32) -> u32 { let three = bits | (bits << 1u) | (bits >> 1u); return three | (three << 1u) | (three >> 1u); }
 
 // Writes down the cells under a cluster's trail, which is `own` in a window from (left, top). It is a string of bits:
-// five for its width less 1, five for its height less 1, three for its way, and then its rows.
+// five for its width less 1, five for its height less 1, four for its way, and then its rows.
 fn note(slot: u32, left: u32, top: u32, own: ptr<function, array<u32, FLOOD_ROWS>>, bottom: u32) {
     var columns = 0u; var first = 0u; var last = 0u;
     for (var r = bottom; r >= 2u; r--) {
@@ -53,11 +60,12 @@ fn note(slot: u32, left: u32, top: u32, own: ptr<function, array<u32, FLOOD_ROWS
     if columns == 0u { return; }
     let west = firstTrailingBit(columns); let width = firstLeadingBit(columns) + 1u - west;
     let fleets = soups[slot].fleets[(top + first) / 24u] >> vec4((left + firstTrailingBit((*own)[first])) / 24u);
-    let way = firstTrailingBit(dot(fleets & vec4(1u), vec4(1u, 2u, 4u, 8u)) | (1u << AT_REST));
-    let words = (13u + width * (last + 1u - first) + 31u) / 32u;
+    let fleet = dot(fleets & vec4(1u), vec4(1u, 2u, 4u, 8u));
+    let way = select(soups[slot].headings[firstTrailingBit(fleet) % 4u], AT_REST, fleet == 0u);
+    let words = (14u + width * (last + 1u - first) + 31u) / 32u;
     var at = atomicAdd(&found_words, words);
     if at + words > MOST_FOUND { return; }
-    var word = (width - 1u) | ((last - first) << 5u) | (way << 10u); var used = 13u;
+    var word = (width - 1u) | ((last - first) << 5u) | (way << 10u); var used = 14u;
     for (var r = first; r <= last; r++) {
         let row = (*own)[r] >> west;
         word |= row << used; used += width;
@@ -96,19 +104,31 @@ fn flood(slot: u32, x: u32, y: u32) {
     give_up();
 }
 
-// All threads call it. The clusters are those on the tiles in `wanted`, which no other filled tile touches.
-fn take_census(slot: u32, thread: u32) {
+fn forget_trails(thread: u32) {
     for (var x = 0u; x < SIDE; x++) { trail_places[thread * SIDE + x] = 0u; }
     if thread == 0u { trail_places[SIDE * SIDE] = 0u; }
-    if thread - 1u < SIDE - 2u {
-        let rows = wanted[thread - 1u] | wanted[thread] | wanted[thread + 1u];
-        var bits = (rows | (rows << 1u) | (rows >> 1u)) & INNER;
-        for (var next = atomicAdd(&near_count, countOneBits(bits)); bits != 0u; bits &= bits - 1u) {
-            near_tiles[next] = thread * SIDE + firstTrailingBit(bits); next++;
-        }
+}
+
+// Makes `near_tiles` of some tiles of each thread's row.
+fn list_tiles(thread: u32, columns: u32) {
+    workgroupBarrier();
+    if thread == 0u { atomicStore(&near_count, 0u); }
+    workgroupBarrier();
+    var bits = select(0u, columns & INNER, thread - 1u < SIDE - 2u);
+    for (var next = atomicAdd(&near_count, countOneBits(bits)); bits != 0u; bits &= bits - 1u) {
+        near_tiles[next] = thread * SIDE + firstTrailingBit(bits); next++;
     }
     workgroupBarrier();
+}
+
+// All threads call it. The clusters are those on the tiles in `wanted`, which no other filled tile touches. A tile that
+// has no trail yet gets that of one round. `traced` is the part of the thread's row that has one.
+fn take_census(slot: u32, thread: u32, traced: u32) {
+    workgroupBarrier();
+    let rows = wanted[max(thread, 1u) - 1u] | wanted[thread] | wanted[min(thread + 1u, SIDE - 1u)];
+    list_tiles(thread, rows | (rows << 1u) | (rows >> 1u) | traced);
     for (var i = thread; i < atomicLoad(&near_count); i += SIDE) {
+        if trail_places[near_tiles[i]] != 0u { continue; }
         let trail = step_window(tile_at(slot, near_tiles[i] % SIDE, near_tiles[i] / SIDE)).trail;
         if !is_filled(trail) { continue; }
         let place = atomicAdd(&results.trails, 1u);

@@ -1,15 +1,7 @@
 // Harvesting: a workgroup for each soup, and a thread for each row of its tiles. It takes the census of fleets and of
 // settled soups and clears them away, reports the soups that have ended, and fills vacant slots.
 
-// What thread 0 tells the others.
-var<workgroup> said: vec2<u32>;
 var<workgroup> first_load: atomic<i32>;
-const NONE = ~0u;
-
-fn say(thread: u32, words: vec2<u32>) -> vec2<u32> {
-    if thread == 0u { said = words; }
-    return workgroupUniformLoad(&said);
-}
 
 fn erase(slot: u32, y: u32, columns: u32) {
     for (var bits = columns; bits != 0u; bits &= bits - 1u) {
@@ -75,9 +67,9 @@ fn sow(slot: u32, y: u32) {
     soups[slot].awake[y] = select(0u, (2u << east_south.x) - (1u << west_north.x), y >= west_north.y && y <= east_south.y);
     workgroupBarrier();
     if y == 0u {
-        soups[slot].id = given.y; soups[slot].fate = RUNNING; soups[slot].fence = vec4(FAR);
+        soups[slot].id = given.y; soups[slot].fate = RUNNING; soups[slot].fences = array(vec4(FAR), vec4(FAR));
         soups[slot].round = 0; soups[slot].turns = 0; soups[slot].lifespan = 0; soups[slot].since = 0;
-        soups[slot].load = atomicLoad(&first_load); soups[slot].has_fleet = 0u; soups[slot].found_words = 0u;
+        soups[slot].load = atomicLoad(&first_load); soups[slot].job = NO_JOB; soups[slot].found_words = 0u;
     }
 }
 
@@ -85,20 +77,26 @@ fn sow(slot: u32, y: u32) {
 fn harvest(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) y: u32) {
     let slot = group.x;
     var state = vec2(0u);
-    if y == 0u { state = vec2(soups[slot].fate, soups[slot].has_fleet); }
+    if y == 0u { state = vec2(soups[slot].fate, soups[slot].job); soups[slot].job = NO_JOB; }
     let first = say(y, state);
-    if first.x == RUNNING && first.y == 0u { return; }
+    if first.x == RUNNING && first.y == NO_JOB { return; }
     if first.x != VACANT {
-        wanted[y] = fold(soups[slot].fleets[y]) | select(0u, soups[slot].filled[y], first.x == SETTLED);
-        if y == 0u { atomicStore(&near_count, 0u); atomicStore(&found_words, soups[slot].found_words); }
-        workgroupBarrier();
-        if first.x != UNDECIDED { take_census(slot, y); }
-        if y == 0u {
-            if atomicLoad(&found_words) > MOST_FOUND { soups[slot].fate = UNDECIDED; }
-            soups[slot].found_words = min(atomicLoad(&found_words), MOST_FOUND); soups[slot].has_fleet = 0u;
-            state = vec2(soups[slot].fate, 0u);
+        var fate = first.x; var traced = 0u;
+        forget_trails(y);
+        if fate == RUNNING && first.y == FIND_PERIOD {
+            let outcome = find_period(slot, y);
+            if outcome == RESTLESS { return; }
+            fate = select(UNDECIDED, SETTLED, outcome == PERIODIC); traced = wanted[y];
         }
-        let fate = say(y, state).x;
+        wanted[y] = fold(soups[slot].fleets[y]) | select(0u, soups[slot].filled[y], fate == SETTLED);
+        if y == 0u { atomicStore(&found_words, soups[slot].found_words); }
+        if fate != UNDECIDED { take_census(slot, y, traced); }
+        if y == 0u {
+            soups[slot].fate = select(fate, UNDECIDED, atomicLoad(&found_words) > MOST_FOUND);
+            soups[slot].found_words = min(atomicLoad(&found_words), MOST_FOUND);
+            state.x = soups[slot].fate;
+        }
+        fate = say(y, state).x;
         erase(slot, y, wanted[y] | select(soups[slot].filled[y], 0u, fate == RUNNING));
         soups[slot].fleets[y] = vec4(0u);
         if fate == RUNNING { return; }

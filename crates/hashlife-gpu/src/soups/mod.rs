@@ -19,9 +19,9 @@ use pump::Records;
 /// The soups that are under way for each slot. A batch is back only when its slowest soup is.
 const DEPTH: usize = 32;
 /// The bits of a cluster before its rows.
-const HEADER_BITS: usize = 13;
+const HEADER_BITS: usize = 14;
 /// How far a cluster moves in a round, by its way.
-const SHIFTS: [[i8; 2]; 5] = [[1, 1], [-1, 1], [1, -1], [-1, -1], [0, 0]];
+const SHIFTS: [[i8; 2]; 9] = [[1, 1], [-1, 1], [1, -1], [-1, -1], [2, 0], [-2, 0], [0, 2], [0, -2], [0, 0]];
 
 /// One searcher's line to the pump.
 pub(crate) struct Line {
@@ -85,7 +85,7 @@ fn sift(records: &Records) -> Option<Sifted> {
                 let bit = |at: usize| cluster[at / 32] >> (at % 32) & 1;
                 let rows =
                     (0..height).map(|y| (0..width).map(|x| bit(HEADER_BITS + y * width + x) << x).sum()).collect();
-                sifted.shapes.push(AshShape { rows, shift: *SHIFTS.get((header >> 10 & 7) as usize)? });
+                sifted.shapes.push(AshShape { rows, shift: *SHIFTS.get((header >> 10 & 15) as usize)? });
             }
             sifted.clusters.push(shape);
         }

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::sync::Arc;
 
-use hashlife_analysis::search::SieveLimits;
+use hashlife_analysis::search::{AshShape, SieveLimits};
 use hashlife_core::Result;
 use wgpu::{Buffer, ComputePipeline};
 
@@ -19,7 +19,7 @@ const MOST_TASKS: u32 = 512;
 /// The words for the clusters of one soup.
 const MOST_FOUND: u32 = 500;
 /// The words of a `Soup` in `common.wgsl`.
-const SOUP_WORDS: u32 = (14 + 2 * SIDE).next_multiple_of(4) + 4 * SIDE + MOST_FOUND.next_multiple_of(4);
+const SOUP_WORDS: u32 = (22 + 3 * SIDE).next_multiple_of(4) + 4 * SIDE + MOST_FOUND.next_multiple_of(4);
 /// The tiles of trails that one cycle has room for, for each slot.
 const TRAILS: u64 = 32;
 /// An older soup is left to the processor.
@@ -69,7 +69,10 @@ impl Slots {
         let program = |entry, source: &str| card.program(&(common.clone() + &unrolled(source)), entry, &bindings).ok();
         let programs = [
             program("look", include_str!("look.wgsl"))?,
-            program("harvest", concat!(include_str!("census.wgsl"), include_str!("harvest.wgsl")))?,
+            program(
+                "harvest",
+                concat!(include_str!("census.wgsl"), include_str!("period.wgsl"), include_str!("harvest.wgsl")),
+            )?,
             program("advance", include_str!("advance.wgsl"))?,
         ];
         let limits = [(limits.generations / 4).min(MOST_ROUNDS), limits.population.min(i32::MAX as u64)]
@@ -114,6 +117,7 @@ fn common_source(logic: &Logic, counts_cells: bool) -> String {
         ("THREADS", 128),
         ("MOST_TASKS", MOST_TASKS),
         ("MOST_FOUND", MOST_FOUND),
+        ("LONGEST_PERIOD", AshShape::LONGEST_PERIOD),
         ("COUNTS_CELLS", counts_cells.into()),
         // A cycle has at most this many rounds, and about this many passes of tiles in each workgroup.
         ("ROUNDS", 64),

@@ -9,6 +9,7 @@ mod survey;
 
 mod assistant;
 mod counter;
+mod names;
 mod queue;
 
 mod sifter;

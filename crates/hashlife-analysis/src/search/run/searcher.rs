@@ -11,6 +11,7 @@ use hashlife_core::{InstructionSet, Reservation, Rule, Stop, TileStepper, Univer
 use super::assistant::Assistant;
 use super::backend::{Backend, Share};
 use super::counter::{Counter, SoupOutcome};
+use super::names::Names;
 use super::sieve::SoupDevice;
 use super::sifter::Sifter;
 use crate::search::settle::{
@@ -53,6 +54,8 @@ pub struct Searcher {
     /// The bytes that are set aside for the objects of one rule among many.
     rule_memory: (u64, Reservation),
     assistant: Assistant,
+    /// What it knows of the shapes from its device, between shares.
+    names: Option<Names>,
     soups: u64,
     undecided: u64,
 }
@@ -87,7 +90,18 @@ impl Searcher {
         let namer = stepper.map(|stepper| GrowthNamer::new(rule, stepper, settings.max_population));
         let (settings, tools) = (settings.clone(), Tools::new(universe, spare)?);
         let assistant = Assistant::new(None);
-        Ok(Self { settings, instruction_set, tools, settler, namer, rule_memory, assistant, soups: 0, undecided: 0 })
+        Ok(Self {
+            settings,
+            instruction_set,
+            tools,
+            settler,
+            namer,
+            rule_memory,
+            assistant,
+            names: None,
+            soups: 0,
+            undecided: 0,
+        })
     }
 
     /// Lets a device settle the easy soups, once the searcher has been busy for long enough to repay its start. The
@@ -134,9 +148,11 @@ impl Searcher {
     fn count_share(&mut self, share: Share<'_>, count: &mut Counter<'_>, control: &Control) -> Result<()> {
         let mut sieve = self.assistant.take(&self.settings, share.soups.end.saturating_sub(share.soups.start));
         let started = Instant::now();
-        let sifter = sieve.as_deref_mut().and_then(|sieve| Sifter::new(sieve, &self.settings, share));
+        let mut names = self.names.take().map_or_else(|| self.tools.universe.reserve(0).map(Names::new), Ok)?;
+        let sifter = sieve.as_deref_mut().and_then(|sieve| Sifter::new(sieve, &mut names, &self.settings, share));
         let outcome = sifter.map_or(Ok(()), |sifter| self.count(share.soups.end, count, Some(sifter), control));
         let outcome = outcome.and_then(|()| self.count(share.soups.end, count, None, control));
+        self.names = Some(names);
         self.assistant.finished(sieve, count.next() - share.soups.start, started.elapsed());
         outcome
     }

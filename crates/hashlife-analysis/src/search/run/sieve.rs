@@ -63,11 +63,17 @@ pub struct SoupAsh {
     pub clusters: Range<u32>,
 }
 
-/// Cells of an even generation that no others come within two cells of, and that come back after four generations.
-#[derive(Clone, Debug)]
+/// Cells of an even generation that no others ever come within two cells of. They are at rest with a period of at most
+/// [`Self::LONGEST_PERIOD`], or they come back moved after four generations.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct AshShape {
     /// Its rows from the top, with bit `x` for column `x`.
     pub rows: Vec<u32>,
-    /// How far it moves along x and y in that time.
+    /// How far it moves along x and y in four generations.
     pub shift: [i8; 2],
+}
+
+impl AshShape {
+    /// In generations.
+    pub const LONGEST_PERIOD: u32 = 256;
 }

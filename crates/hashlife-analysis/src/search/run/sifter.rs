@@ -9,9 +9,9 @@ use std::time::Duration;
 
 use super::backend::Share;
 use super::counter::{Counter, SoupOutcome};
+use super::names::{Names, Objects};
 use super::sieve::{AshShape, Sieve, Sifted};
 use crate::Result;
-use crate::cells::{Point, Run};
 use crate::search::settle::Tools;
 use crate::search::source::{Bitmaps, Settings, Stencil};
 use crate::search::tally::{SAMPLES, keeps_all};
@@ -26,12 +26,10 @@ const FIRST_CHECKS: u64 = 16;
 const CHECK_INTERVAL: u64 = 1021;
 /// The longest wait between two looks at the limits.
 const WAIT: Duration = Duration::from_millis(20);
-/// The generations after which a shape comes back.
-const PERIOD: usize = 4;
 
-/// What a shape is.
+/// A shape in one batch.
 struct Named {
-    codes: Vec<Arc<str>>,
+    codes: Arc<[Arc<str>]>,
     population: usize,
     /// The soups that may still become samples of its codes, and the last one that had it.
     wanted: usize,
@@ -60,6 +58,7 @@ impl Batch {
 
 pub(super) struct Sifter<'a> {
     sieve: &'a mut dyn Sieve,
+    names: &'a mut Names,
     share: Share<'a>,
     settings: Settings,
     /// What draws the soups, if they are random.
@@ -74,13 +73,14 @@ pub(super) struct Sifter<'a> {
 
 impl<'a> Sifter<'a> {
     /// `None` if the soups are too large.
-    pub fn new(sieve: &'a mut dyn Sieve, settings: &Settings, share: Share<'a>) -> Option<Self> {
+    pub fn new(sieve: &'a mut dyn Sieve, names: &'a mut Names, settings: &Settings, share: Share<'a>) -> Option<Self> {
         let stencil =
             if settings.source.is_supplied() { None } else { Some(Stencil::new(settings.recipe(), share.seed)?) };
         let (sent, ready, for_cpu) = Default::default();
         sieve.clear();
         Some(Self {
             sieve,
+            names,
             share,
             settings: settings.clone(),
             stencil,
@@ -165,22 +165,14 @@ impl<'a> Sifter<'a> {
         Ok(())
     }
 
-    fn name(&self, shape: &AshShape, tools: &mut Tools, control: &Control) -> Result<Option<Named>> {
-        let runs =
-            Vec::from_iter((0..).zip(&shape.rows).map(|(y, &row)| Run { y, first: 0, last: 31, cells: row.into() }));
-        let shift = Point::new(shape.shift[0].into(), shape.shift[1].into());
-        let cluster = tools.shapes.object(&runs, 0, PERIOD, control)?.map(|object| object.cluster).filter(|cluster| {
-            let period = cluster.orbit.period();
-            PERIOD.is_multiple_of(period) && cluster.orbit.shift * (PERIOD / period) as i64 == shift
-        });
-        let Some(cluster) = cluster else {
+    fn name(&mut self, shape: &AshShape, tools: &mut Tools, control: &Control) -> Result<Option<Named>> {
+        let Some(Objects { codes, population }) = self.names.of(shape, tools, control)? else {
             // A fleet is only thought to be one until its ships have been tried alone.
             return if shape.shift == [0, 0] { Err(self.fault("took unsettled cells for ash")) } else { Ok(None) };
         };
-        let codes = tools.shapes.catalog()?.apgcodes(&cluster, control)?.to_vec();
         // A later soup that is supplied may cost less.
         let keeps_all = self.stencil.is_none() || codes.iter().any(|code| keeps_all(code, &self.settings));
-        let (population, wanted) = (cluster.orbit.phases[0].len(), if keeps_all { usize::MAX } else { SAMPLES });
+        let wanted = if keeps_all { usize::MAX } else { SAMPLES };
         Ok(Some(Named { codes, population, wanted, last: u64::MAX, copies: 0 }))
     }
 
@@ -205,7 +197,7 @@ impl<'a> Sifter<'a> {
                         wanted.push(shape);
                     }
                 }
-                let codes = wanted.iter().flat_map(|&shape| &names[shape]).flat_map(|name| &name.codes);
+                let codes = wanted.iter().flat_map(|&shape| &names[shape]).flat_map(|name| &*name.codes);
                 count.enter(codes.map(|code| &**code), Some(bound));
             }
             if count.next() > first {
@@ -240,7 +232,7 @@ impl<'a> Sifter<'a> {
             return Ok(());
         };
         let mut census = crate::object::Census::default();
-        names.iter().flat_map(|name| &name.codes).for_each(|code| census.add(code, 1));
+        names.iter().flat_map(|name| &*name.codes).for_each(|code| census.add(code, 1));
         let is_right = census == ash.census(tools.shapes.catalog()?, control)?
             && (*own_bound <= bound
                 || count.ending(soup, *own_bound, tools, control)?.is_none_or(|end| end.0 <= bound));

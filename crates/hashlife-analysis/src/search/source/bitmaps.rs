@@ -1,7 +1,5 @@
 //! Small soups as rectangles of bits, which is how a device takes them.
 
-use std::ops::Range;
-
 use super::soup::{CELLS, Recipe};
 use crate::cells::{Area, Point, ones};
 
@@ -64,8 +62,8 @@ fn locate(at: Point, size: Point) -> (u32, u32) {
 pub(crate) struct Stencil {
     recipe: Recipe,
     size: Point,
-    /// For each cell of the block, its part of `bits`.
-    cells: Vec<Range<usize>>,
+    cells: usize,
+    /// The word and the bit of each copy of each cell of the block. All have as many, of which some may have no bit.
     bits: Vec<(u32, u32)>,
 }
 
@@ -74,22 +72,21 @@ impl Stencil {
     pub fn new(recipe: Recipe, seed: &str) -> Option<Self> {
         frame(&recipe.extremes())?;
         let Point { x: width, y: height } = recipe.block();
-        let (mut points, mut cells) = (Vec::new(), Vec::new());
-        for cell in 0..width * height {
-            let start = points.len();
-            points.extend(recipe.complete(seed, vec![Point::new(cell % width, cell / width)]));
-            cells.push(start..points.len());
-        }
-        let (corner, size) = frame(&points)?;
-        Some(Self { recipe, size, cells, bits: points.into_iter().map(|at| locate(at - corner, size)).collect() })
+        let copies_of = |cell| recipe.complete(seed, vec![Point::new(cell % width, cell / width)]);
+        let cells = Vec::from_iter((0..width * height).map(copies_of));
+        let ((corner, size), most) = (frame(&cells.concat())?, cells.iter().map(Vec::len).max()?);
+        let bit = |copies: &[Point], copy| copies.get(copy).map_or((0, 0), |&at| locate(at - corner, size));
+        let bits = cells.iter().flat_map(|copies| (0..most).map(move |copy| bit(copies, copy))).collect();
+        Some(Self { recipe, size, cells: cells.len(), bits })
     }
 
     pub fn draw(&self, id: &str, soups: &mut Bitmaps) {
-        let rows = soups.push_empty(self.size);
-        for first in (0..self.cells.len()).step_by(CELLS) {
+        let (rows, copies) = (soups.push_empty(self.size), self.bits.len() / self.cells);
+        for first in (0..self.cells).step_by(CELLS) {
             for (start, word) in (first..).step_by(64).zip(self.recipe.alive(id, first)) {
-                for &(word, bit) in ones(word).flat_map(|bit| &self.bits[self.cells[start + bit].clone()]) {
-                    rows[word as usize] |= bit;
+                for copy in 0..copies {
+                    let bits = ones(word).map(|cell| self.bits[(start + cell) * copies + copy]);
+                    bits.for_each(|(word, bit)| rows[word as usize] |= bit);
                 }
             }
         }
