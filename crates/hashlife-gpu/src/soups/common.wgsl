@@ -20,8 +20,8 @@ struct Soup {
     print: u32, since: i32,
     // At least its population.
     load: i32,
-    // What `look` asks of `harvest`, and the words of its clusters.
-    job: u32, found_words: u32,
+    // What `look` asks of `harvest`, how often no period has been found, and the words of its clusters.
+    job: u32, failures: u32, found_words: u32,
     // For each row of tiles, a bit for each column. A tile is stirred if it was awake at any time in the last cycle.
     awake: array<u32, SIDE>,
     stirred: array<u32, SIDE>,

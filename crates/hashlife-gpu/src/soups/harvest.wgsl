@@ -1,6 +1,9 @@
 // Harvesting: a workgroup for each soup, and a thread for each row of its tiles. It takes the census of fleets and of
 // settled soups and clears them away, reports the soups that have ended, and fills vacant slots.
 
+// A soup may stay within the same tiles for a while before it settles.
+const MOST_FAILURES = 3u;
+
 var<workgroup> first_load: atomic<i32>;
 
 fn erase(slot: u32, y: u32, columns: u32) {
@@ -69,7 +72,7 @@ fn sow(slot: u32, y: u32) {
     if y == 0u {
         soups[slot].id = given.y; soups[slot].fate = RUNNING; soups[slot].fences = array(vec4(FAR), vec4(FAR));
         soups[slot].round = 0; soups[slot].turns = 0; soups[slot].lifespan = 0; soups[slot].since = 0;
-        soups[slot].load = atomicLoad(&first_load); soups[slot].job = NO_JOB; soups[slot].found_words = 0u;
+        soups[slot].load = atomicLoad(&first_load); soups[slot].job = NO_JOB; soups[slot].failures = 0u; soups[slot].found_words = 0u;
     }
 }
 
@@ -86,7 +89,12 @@ fn harvest(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_in
         if fate == RUNNING && first.y == FIND_PERIOD {
             let outcome = find_period(slot, y);
             if outcome == RESTLESS { return; }
-            fate = select(UNDECIDED, SETTLED, outcome == PERIODIC); traced = wanted[y];
+            fate = SETTLED; traced = wanted[y];
+            if outcome == ENDLESS {
+                if y == 0u { soups[slot].failures++; state.x = soups[slot].failures; }
+                if say(y, state).x < MOST_FAILURES { return; }
+                fate = UNDECIDED;
+            }
         }
         wanted[y] = fold(soups[slot].fleets[y]) | select(0u, soups[slot].filled[y], fate == SETTLED);
         if y == 0u { atomicStore(&found_words, soups[slot].found_words); }

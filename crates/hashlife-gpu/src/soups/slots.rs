@@ -19,7 +19,7 @@ const MOST_TASKS: u32 = 512;
 /// The words for the clusters of one soup.
 const MOST_FOUND: u32 = 500;
 /// The words of a `Soup` in `common.wgsl`.
-const SOUP_WORDS: u32 = (22 + 3 * SIDE).next_multiple_of(4) + 4 * SIDE + MOST_FOUND.next_multiple_of(4);
+const SOUP_WORDS: u32 = (23 + 3 * SIDE).next_multiple_of(4) + 4 * SIDE + MOST_FOUND.next_multiple_of(4);
 /// The tiles of trails that one cycle has room for, for each slot.
 const TRAILS: u64 = 32;
 /// An older soup is left to the processor.
