@@ -7,3 +7,7 @@ mod readme {}
 #[cfg(doctest)]
 #[doc = include_str!("../docs/rust.md")]
 mod rust {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/gpu.md")]
+mod gpu {}

@@ -56,6 +56,8 @@ impl Card {
     pub fn open(least: Kind) -> Option<Self> {
         let mut settings = wgpu::InstanceDescriptor::new_without_display_handle();
         (settings.backends, settings.flags) = (wgpu::Backends::PRIMARY, wgpu::InstanceFlags::empty());
+        // A screen, and other processes, need some of the card's memory too.
+        settings.memory_budget_thresholds.for_resource_creation = Some(85);
         let mut adapters = block_on(wgpu::Instance::new(settings).enumerate_adapters(wgpu::Backends::PRIMARY));
         // Windows lists a card twice, and its built-in compiler for DirectX is slow.
         let rank = |info: wgpu::AdapterInfo| (kind_of(&info), info.backend != wgpu::Backend::Dx12);

@@ -55,7 +55,7 @@ struct Handle {
 struct Shared {
     choice: Choice,
     card: OnceLock<Option<Arc<Card>>>,
-    /// That of the last rule, since it takes some milliseconds to make.
+    /// That of the last rule, since it takes a while to make.
     logic: Mutex<Option<(Rule, Arc<Logic>)>>,
     /// The searches that are running.
     pumps: Mutex<Vec<(Rule, SieveLimits, Weak<Pump>)>>,

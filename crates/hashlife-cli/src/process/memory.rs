@@ -11,7 +11,7 @@ const MEBIBYTE: u64 = 1 << 20;
 /// The least limit that every command keeps to. It leaves the engine a few megabytes.
 const LEAST_LIMIT: u64 = 16 * MEBIBYTE;
 /// The program's code, the C++ runtime that the SAT solver loads, its stacks and the buffers of files.
-const PROGRAM: u64 = 27 * MEBIBYTE / 2;
+const PROGRAM: u64 = 29 * MEBIBYTE / 2;
 
 /// The engine's share of a limit on the whole process.
 pub fn engine_share(limit: u64) -> Result<u64, String> {

@@ -21,6 +21,8 @@ const COUNTED: u32 = 2048;
 /// The words that go to or from the card at a time, unless one row or one count of all boards needs more.
 const EXCHANGED: u64 = 1 << 20;
 const COUNT_WORDS: usize = 6;
+/// A card that shares the computer's memory is too slow to take more words through a pass in one short dispatch.
+const MOST_SHARED: u64 = 1 << 26;
 /// The passes that are handed in together. The card works on them while the next are written down.
 const PASSES: u32 = 32;
 
@@ -63,6 +65,9 @@ impl Boards {
         let words = layout.words().checked_mul(count.into())? + 8;
         let exchanged = EXCHANGED.max(layout.width.div_ceil(16).into()).max(1 + u64::from(count) * COUNT_WORDS as u64);
         let shared = if card.kind == Kind::Discrete { 0 } else { words };
+        if shared > MOST_SHARED {
+            return None;
+        }
         let memory = budget.reserve(usize::try_from((shared + exchanged).checked_mul(8)?).ok()?).ok()?;
         let cells = [card.storage(words)?, card.storage(words)?];
         let depth = if grid.wraps() && grid.reach(rule.is_isotropic()) < DEPTH.into() { 1 } else { DEPTH };

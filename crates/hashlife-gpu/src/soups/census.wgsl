@@ -79,7 +79,7 @@ fn flood(slot: u32, x: u32, y: u32) {
     // The cell's column in the window. If the cluster comes to one side, the window is moved and it starts again.
     var column = 15u;
     for (var tries = 0u; tries < 3u; tries++) {
-        var trail: array<u32, FLOOD_ROWS>; var own: array<u32, FLOOD_ROWS>;
+        var trail = array<u32, FLOOD_ROWS>(); var own = trail;
         own[2] = 1u << column;
         var columns = own[2]; var loaded = 0u; var bottom = 2u;
         for (var grew = true; grew;) {

@@ -10,6 +10,7 @@ mod features;
 mod products;
 mod synthesis;
 
+mod chain;
 mod network;
 mod rewire;
 
@@ -22,8 +23,9 @@ use std::ops::Range;
 use super::sliced::Plane;
 use super::vector::Vector;
 use crate::rule::Transitions;
+pub use chain::Bits;
 use features::{Group, Window};
-pub use portable::{Bits, Circuit};
+pub use portable::Circuit;
 pub(super) use products::Products;
 
 /// The rows that each gate works on at once.

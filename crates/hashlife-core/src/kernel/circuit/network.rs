@@ -37,6 +37,8 @@ pub(super) enum Arity {
     Two,
     #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
     Three,
+    /// Three, but only in a [`Chain`](super::chain::Chain).
+    Chained,
 }
 
 impl Arity {
@@ -45,7 +47,7 @@ impl Arity {
         let gate = |inputs, table| Gate { inputs, table };
         let [ones, twos] = match self {
             Self::Two => [gate([4, 1, 0], XOR), gate([5, 7, 0], OR)],
-            Self::Three => [gate([1, 2, 3], 0x96), gate([1, 2, 3], 0xE8)],
+            Self::Three | Self::Chained => [gate([1, 2, 3], 0x96), gate([1, 2, 3], 0xE8)],
         };
         [gate([2, 3, 0], XOR), gate([2, 3, 0], AND), gate([2, 3, 0], OR), gate([4, 1, 0], AND), ones, twos]
     }

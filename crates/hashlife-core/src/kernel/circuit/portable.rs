@@ -1,19 +1,20 @@
 //! A two-state rule as a small network of gates, for any processor or other device.
 
 use std::cell::RefCell;
-use std::ops::{BitAnd, BitOr, BitXor, Not};
 
+use super::chain::{Bits, Chain};
 use super::network::{Arity, CELL, EAST, Gate, Network, WEST, Wire};
 use super::{Program, rewire, synthesis};
 use crate::rule::{Rule, Transitions};
 
-/// The moves of the search for a small [`Circuit`], which take some milliseconds.
-const MOVES: usize = 2000;
+/// The moves of the search for a small [`Circuit`], which take some hundredths of a second.
+const MOVES: usize = 8000;
 
 /// A two-state rule of range 1 as a short list of bitwise operations.
 ///
 /// It runs on any [`Bits`]: on integers to step many cells at once, or on symbols to write a shader or a formula.
-/// Like a [`Pattern`](crate::Pattern), it holds cells as differences from the background.
+/// Like a [`Pattern`](crate::Pattern), it holds cells as differences from the background. Its operations are
+/// chosen so that a graphics card, which has gates of three inputs, needs few instructions for them.
 ///
 /// ```
 /// let life = hashlife_core::Circuit::new(&Default::default(), false).unwrap();
@@ -23,26 +24,18 @@ const MOVES: usize = 2000;
 #[derive(Clone, Debug)]
 pub struct Circuit(Network);
 
-/// What a [`Circuit`] computes with.
-pub trait Bits:
-    Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> + Not<Output = Self>
-{
-}
-
-impl<T: Copy + BitAnd<Output = T> + BitOr<Output = T> + BitXor<Output = T> + Not<Output = T>> Bits for T {}
-
 impl Circuit {
     /// The circuit that steps an even generation of a rule, or an `odd` one. They differ if the rule alternates.
     /// `None` unless the rule has two states and a range of 1.
     pub fn new(rule: &Rule, odd: bool) -> Option<Self> {
         let transitions = rule.family().phase(odd).transitions().filter(|_| rule.states() == 2)?;
-        Some(Self(smallest(&transitions.relative(odd), Arity::Two, MOVES)))
+        Some(Self(smallest(&transitions.relative(odd), Arity::Chained, MOVES)))
     }
 
     /// The signals of one row, from its cells and their neighbours. They serve the rows above and below it too.
     pub fn row<T: Bits>(&self, west: T, cells: T, east: T) -> Vec<T> {
         let (mut row, needed) = (vec![cells & !cells, cells, west, east], self.0.forms());
-        for gate in Arity::Two.forms() {
+        for gate in self.0.arity.forms() {
             row.push(if needed >> row.len() & 1 == 1 { apply(gate, &row) } else { row[0] });
         }
         row
@@ -56,21 +49,9 @@ impl Circuit {
     }
 }
 
-/// The value of a gate of at most two inputs.
 fn apply<T: Bits>(gate: Gate, signals: &[T]) -> T {
-    let first = gate.inputs.into_iter().max().unwrap_or(0);
-    let second = gate.inputs.into_iter().find(|&input| input != 0 && input != first).unwrap_or(0);
-    let [a, b] = [first, second].map(|input| signals[usize::from(input)]);
-    match gate.table_for([first, second, 0]) & 0b1111 {
-        0b0010 => a & !b,
-        0b0100 => b & !a,
-        0b0110 => a ^ b,
-        0b1000 => a & b,
-        0b1010 => a,
-        0b1100 => b,
-        0b1110 => a | b,
-        _ => signals[0],
-    }
+    let chain = Chain::with_table(gate.table).expect("the search makes no other gate");
+    chain.apply(gate.inputs.map(|input| signals[usize::from(input)]))
 }
 
 /// The smallest network that `moves` of a search find.
@@ -114,6 +95,12 @@ mod tests {
             }
         }
         assert!(Circuit::new(&"B2/S/C3".parse().unwrap(), false).is_none());
+    }
+
+    /// A circuit made by hand has 10 such gates, besides 2 shifts and a load.
+    #[test]
+    fn life_takes_no_more_chains_than_by_hand() {
+        assert!(Circuit::new(&Rule::default(), false).unwrap().0.cost() <= 13);
     }
 
     /// Searches by hand and by machine have brought Life down to 9 instructions of three inputs, and 2 shifts and a load.

@@ -3,6 +3,7 @@
 //! A gate matters only in the blocks where changing it would change the result. A move gives it other inputs that decide it
 //! in those blocks. Most moves save nothing, but now and then one leaves a gate without a reader.
 
+use super::chain::CHAINS;
 use super::network::{AND, AND_NOT, Arity, FORMS, Gate, INPUTS, Network, OR, XOR};
 use super::synthesis::{Blocks, both, differences, is_empty, split};
 use crate::kernel::vector::widely;
@@ -91,7 +92,7 @@ impl Walk {
             let added = self.one_in(NEW_GATE_ODDS).then(|| self.random_gate());
             let first = if let Some(gate) = added { self.network.push(gate) } else { self.pick() };
             let kept = [first, self.pick_third()];
-            let found = self.complete(kept, &goal, &care, old);
+            let found = self.complete(kept, &goal, &care, old).and_then(|gate| self.allowed(gate, &goal, &care));
             self.network.gates.truncate(self.trial.gates.len());
             self.network.signals.truncate(INPUTS + self.trial.gates.len());
             if let Some(gate) = found {
@@ -103,19 +104,31 @@ impl Walk {
         false
     }
 
+    /// The gate, or if its table is not allowed, another on the same inputs that does as well.
+    #[inline(always)]
+    fn allowed(&self, gate: Gate, goal: &Blocks, care: &Blocks) -> Option<Gate> {
+        if self.network.arity != Arity::Chained {
+            return Some(gate);
+        }
+        let inputs = gate.inputs.map(|input| self.network.signal(input));
+        let mut gates = CHAINS.iter().map(|&(table, _)| Gate { table, ..gate });
+        gates.find(|gate| is_empty(&both(care, &differences(goal, &gate.apply(inputs)))))
+    }
+
     fn pick(&mut self) -> u16 {
         let pool = if self.near.is_empty() || self.one_in(FAR_ODDS) { &self.usable } else { &self.near };
         pool[self.random.usize(..pool.len())]
     }
 
     fn pick_third(&mut self) -> u16 {
-        if self.network.arity == Arity::Three { self.pick() } else { 0 }
+        if self.network.arity == Arity::Two { 0 } else { self.pick() }
     }
 
     fn random_gate(&mut self) -> Gate {
         let table = match self.network.arity {
             Arity::Two => [AND, OR, XOR, AND_NOT][self.random.usize(..4)],
             Arity::Three => self.random.u8(..) & !1,
+            Arity::Chained => CHAINS[self.random.usize(..CHAINS.len())].0,
         };
         Gate { inputs: [self.pick(), self.pick(), self.pick_third()], table }
     }
@@ -156,7 +169,7 @@ impl Walk {
             }
         }
         let gate = |last: u16, table: u8| match network.arity {
-            Arity::Three => Gate { inputs: [kept[0], kept[1], last], table },
+            Arity::Three | Arity::Chained => Gate { inputs: [kept[0], kept[1], last], table },
             Arity::Two => Gate { inputs: [kept[0], last, 0], table: (table & 3 | table >> 2 & 12) * 0x11 },
         };
         if count == 0 {

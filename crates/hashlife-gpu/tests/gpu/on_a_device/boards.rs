@@ -6,8 +6,9 @@ use super::{assert_used, gpu};
 
 /// Stands for Life with a birth from the two cells to the north and north-west.
 const LOPSIDED: &str = "lopsided";
-/// Life, an isotropic rule, one that is not, the other neighbourhoods, and backgrounds that flash or come alive.
-const RULES: [&str; 7] = ["B3/S23", "B2ce3ai/S23-q4k", LOPSIDED, "B24/S34H", "B13/S012V", "B013/S2", "B01468/S0148"];
+/// Life, an isotropic rule, one that is not, the other neighbourhoods, backgrounds that flash or come alive, and two in turn.
+const RULES: [&str; 8] =
+    ["B3/S23", "B2ce3ai/S23-q4k", LOPSIDED, "B24/S34H", "B13/S012V", "B013/S2", "B01468/S0148", "B3/S23|B36/S125"];
 
 fn rule(name: &str, grid: &str) -> String {
     if name != LOPSIDED {

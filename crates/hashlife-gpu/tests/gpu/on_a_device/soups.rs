@@ -151,6 +151,61 @@ fn supplied_patterns_and_collisions_keep_their_cheapest_samples() {
     }
 }
 
+/// Patterns of some of these parts, each turned at random, in any phase and anywhere in a square.
+fn scattered(parts: &[&str], most: usize, side: i32, count: usize) -> Vec<Supplied> {
+    let (life, random) = (Universe::new(Rule::default()).unwrap(), &mut fastrand::Rng::with_seed(7));
+    let reader = hashlife_io::Reader::new().universe(&life);
+    let parts = Vec::from_iter(parts.iter().map(|part| reader.open(part).unwrap().pattern));
+    let mut pattern = || {
+        let mut cells = Vec::new();
+        for _ in 0..random.usize(1..=most) {
+            let part = random.choice(&parts).unwrap().advance(random.u8(..4)).unwrap();
+            let ([dx, dy], [flip_x, flip_y, swaps]) =
+                ([(); 2].map(|()| random.i32(0..side)), [(); 3].map(|()| random.bool()));
+            for cell in part.cells() {
+                let [x, y] = [(cell.x, flip_x), (cell.y, flip_y)].map(|(at, flips)| if flips { -at } else { at });
+                cells.push(if swaps { (y + dx, x + dy) } else { (x + dx, y + dy) });
+            }
+        }
+        Supplied::new(&life.pattern(cells).unwrap()).unwrap()
+    };
+    (0..count).map(|_| pattern()).collect()
+}
+
+fn check_patterns(patterns: &[Supplied], least: u64) {
+    let search = |searcher: &mut Searcher| searcher.search_supplied("given", 0, patterns, &Control::new()).unwrap();
+    Spy::new().check(&settings("B3/S23", "C1", |settings| settings.source = Source::Patterns), least, search);
+}
+
+/// Some of them meet only beyond the card's tiles, and none of those may be taken for ash.
+#[test]
+#[ignore = "needs a device"]
+fn ships_are_removed_only_if_they_meet_nothing() {
+    check_patterns(&scattered(&["glider", "xq4_6frc", "xq4_27dee6", "r-pentomino"], 6, 230, 3000), 2000);
+}
+
+#[test]
+#[ignore = "needs a device"]
+fn oscillators_of_other_periods_are_settled() {
+    let oscillators = ["pulsar", "pentadecathlon", "xp8_gk2gb3z11", "xp5_idiidiz01w1", "block"];
+    check_patterns(&scattered(&oscillators, 3, 70, 200), 170);
+}
+
+/// A barge slopes either way from its first cell, so the window for its cluster has to move.
+#[test]
+#[ignore = "needs a device"]
+fn wide_objects_are_counted_whole() {
+    let life = Universe::new(Rule::default()).unwrap();
+    let barge = |length: i32, slope: i32| {
+        let cells = (0..length).flat_map(|at| [(slope * (at + 1), at), (slope * at, at + 1)]);
+        Supplied::new(&life.pattern(cells).unwrap()).unwrap()
+    };
+    check_patterns(
+        &Vec::from_iter([1, -1, 1].into_iter().flat_map(|slope| (2..40).map(move |length| barge(length, slope)))),
+        75,
+    );
+}
+
 #[test]
 #[ignore = "needs a device"]
 fn a_search_whose_device_is_lost_goes_on() {
