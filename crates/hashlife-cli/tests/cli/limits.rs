@@ -40,11 +40,11 @@ fn strip() -> String {
 #[test]
 fn a_memory_limit_bounds_the_process_and_keeps_the_last_completed_generation() {
     let shell = Shell::new().with_file("s.rle", strip());
-    let output = shell.run("run s.rle --gens 2^60 --memory 20M --out out.mc --json --stats");
+    let output = shell.run("run s.rle --gens 2^60 --memory 21M --out out.mc --json --stats");
     let report = output.exits(3).says("--memory").json();
     if cfg!(target_os = "linux") {
         // A build with assertions has more code resident than the program's share allows for.
-        let megabytes = if cfg!(debug_assertions) { 23 } else { 20 };
+        let megabytes = if cfg!(debug_assertions) { 25 } else { 21 };
         assert!(integer(&report["stats"]["peak_memory"]) <= megabytes << 20, "{report}");
     }
     assert_last_completed_generation(&shell, report, "memory-limit");

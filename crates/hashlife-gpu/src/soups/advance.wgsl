@@ -79,7 +79,7 @@ fn advance(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_in
         for (var number = thread; number < count; number += THREADS) {
             let row = tasks[number] >> 5u; let x = tasks[number] & 31u;
             let soup = row / SIDE; let y = row % SIDE;
-            if (waiting >> soup & 1u) != 0u { atomicOr(&awake[row], 1u << x); continue; }
+            if ((waiting >> soup) & 1u) != 0u { atomicOr(&awake[row], 1u << x); continue; }
             if x - 1u >= SIDE - 2u || y - 1u >= SIDE - 2u { soups[first + soup].fate = UNDECIDED; continue; }
             let tile = step_window(tile_at(first + soup, x, y));
             let changed = changes(tile);
@@ -107,8 +107,8 @@ fn advance(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_in
             tiles[homes[i / 6u] + i % 6u] = staged[stage + i] & vec4(OWN);
         }
         if thread < GROUP {
-            if (waiting >> thread & 1u) != 0u { diagonals[thread] -= 2; sides[thread] -= 1; } else { taken++; }
-            if (atomicLoad(&counts[BUSY + parity]) >> thread & 1u) != 0u { last = taken; }
+            if ((waiting >> thread) & 1u) != 0u { diagonals[thread] -= 2; sides[thread] -= 1; } else { taken++; }
+            if ((atomicLoad(&counts[BUSY + parity]) >> thread) & 1u) != 0u { last = taken; }
             if atomicLoad(&loads[thread]) > task.crowd && soups[first + thread].fate == RUNNING { soups[first + thread].fate = UNDECIDED; }
         }
         if ends { break; }

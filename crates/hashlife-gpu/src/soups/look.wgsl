@@ -136,7 +136,7 @@ fn look(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
     soups[slot].filled[y] = live; soups[slot].awake[y] = waking; soups[slot].fleets[y] = fleets;
     if waking != 0u { atomicOr(&print, 1u); }
     let stirred = soups[slot].stirred[y];
-    if stirred != 0u { atomicXor(&print, ((stirred * 0x9e3779b1u + y) * 0x85ebca6bu >> 8u) << 1u); }
+    if stirred != 0u { atomicXor(&print, (((stirred * 0x9e3779b1u + y) * 0x85ebca6bu) >> 8u) << 1u); }
     workgroupBarrier();
     if y == 0u {
         let round = soups[slot].round;

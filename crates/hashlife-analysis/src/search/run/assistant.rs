@@ -50,6 +50,13 @@ impl Assistant {
         sieve
     }
 
+    /// How long the device may work on a share. If it proves much the slower, the processor does the rest.
+    pub fn patience(&self, length: u64) -> Duration {
+        let alone = Duration::try_from_secs_f64(length as f64 / self.alone.rate()).ok();
+        let is_forced = self.device.as_ref().is_some_and(|device| device.is_forced());
+        alone.filter(|_| !is_forced).map_or(Duration::MAX, |alone| alone.saturating_mul(2))
+    }
+
     /// Notes the time of a share.
     pub fn finished(&mut self, sieve: Option<Box<dyn Sieve>>, length: u64, time: Duration) {
         self.last_length = length;

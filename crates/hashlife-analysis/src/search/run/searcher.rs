@@ -146,11 +146,13 @@ impl Searcher {
 
     /// Counts the soups of a share in one rule, with the device for as long as that works.
     fn count_share(&mut self, share: Share<'_>, count: &mut Counter<'_>, control: &Control) -> Result<()> {
-        let mut sieve = self.assistant.take(&self.settings, share.soups.end.saturating_sub(share.soups.start));
+        let length = share.soups.end.saturating_sub(share.soups.start);
+        let (mut sieve, patience) = (self.assistant.take(&self.settings, length), self.assistant.patience(length));
         let started = Instant::now();
         let mut names = self.names.take().map_or_else(|| self.tools.universe.reserve(0).map(Names::new), Ok)?;
         let sifter = sieve.as_deref_mut().and_then(|sieve| Sifter::new(sieve, &mut names, &self.settings, share));
-        let outcome = sifter.map_or(Ok(()), |sifter| self.count(share.soups.end, count, Some(sifter), control));
+        let outcome =
+            sifter.map_or(Ok(()), |sifter| self.count(share.soups.end, count, Some(sifter.within(patience)), control));
         let outcome = outcome.and_then(|()| self.count(share.soups.end, count, None, control));
         self.names = Some(names);
         self.assistant.finished(sieve, count.next() - share.soups.start, started.elapsed());

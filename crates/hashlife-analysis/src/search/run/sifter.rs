@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use std::fmt::Write;
 use std::ops::Range;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::backend::Share;
 use super::counter::{Counter, SoupOutcome};
@@ -65,6 +65,8 @@ pub(super) struct Sifter<'a> {
     stencil: Option<Stencil>,
     /// The soups that have yet to be sent. There are none once the device is lost.
     unsent: Range<u64>,
+    /// When it stops sending.
+    deadline: Option<Instant>,
     /// The batches on the device, with the soups in each that could not be sent.
     sent: VecDeque<(Range<u64>, Vec<u64>)>,
     ready: VecDeque<Batch>,
@@ -85,10 +87,16 @@ impl<'a> Sifter<'a> {
             settings: settings.clone(),
             stencil,
             unsent: share.soups.clone(),
+            deadline: None,
             sent,
             ready,
             for_cpu,
         })
+    }
+
+    /// Has it send soups only for so long.
+    pub fn within(self, time: Duration) -> Self {
+        Self { deadline: Instant::now().checked_add(time), ..self }
     }
 
     /// The end of the soups that it will see to.
@@ -103,6 +111,9 @@ impl<'a> Sifter<'a> {
 
     /// Keeps the device supplied, and takes what it has finished. It waits for that a little if the caller `is_idle`.
     pub fn exchange(&mut self, is_idle: bool, count: &Counter<'_>, tools: &mut Tools, control: &Control) -> Result<()> {
+        if self.deadline.is_some_and(|deadline| Instant::now() > deadline) {
+            self.unsent.end = self.unsent.start;
+        }
         while !self.unsent.is_empty() && self.sent.len() + self.ready.len() < BATCHES {
             self.send(count, tools, control)?;
         }

@@ -117,7 +117,7 @@ impl Offload {
             Place::Device(away) => {
                 let (area, remaining) = (away.framed.frame.area(), remaining());
                 let is_outgrown = away.framed.is_outgrown(wanted.to_u64().unwrap_or(u64::MAX))?;
-                let is_cpus_turn = self.policy.is_cpus_turn(remaining.unwrap_or(f64::INFINITY) * area);
+                let is_cpus_turn = self.policy.is_cpus_turn(remaining.unwrap_or(f64::INFINITY), area);
                 if !(is_outgrown || is_cpus_turn || self.policy.is_copy_due()) {
                     return Ok(());
                 }

@@ -6,8 +6,9 @@ const START: f64 = 2.0;
 const PATIENCE: f64 = 1.0;
 /// Before that, its speed is trusted for this many generations, since it may soon settle.
 const FORESIGHT: f64 = 1000.0;
-/// The processor's speed is taken over this long.
-const WINDOW: f64 = 0.05;
+/// The processor's speed is the best of so many windows of this length, since its engine spends some on trials.
+const WINDOWS: usize = 4;
+const WINDOW: f64 = 0.025;
 /// The cells in a second that a device is taken to step until it has been timed, and its least time for a generation.
 const ASSUMED_SPEED: f64 = 1e12;
 const LATENCY: f64 = 2e-6;
@@ -29,7 +30,9 @@ pub(super) struct Policy {
     least_turn: f64,
     /// The generations and the time of the processor's last steps.
     window: (f64, f64),
-    /// Its generations in a second, each time that the window is full.
+    /// Its generations in a second in the last windows, from the oldest.
+    rates: Vec<f64>,
+    /// The best of them, each time that a window is full.
     rate: Option<f64>,
     /// The device's best speed in its latest turn, in cells a second.
     speed: Option<f64>,
@@ -42,7 +45,13 @@ impl Policy {
     pub fn stepped_on_cpu(&mut self, generations: f64, time: f64) {
         (self.total, self.turn) = (self.total + time, self.turn + time);
         self.window = (self.window.0 + generations, self.window.1 + time);
-        self.rate = (self.window.1 >= WINDOW).then(|| std::mem::take(&mut self.window)).map(|(done, time)| done / time);
+        self.rate = None;
+        if self.window.1 >= WINDOW {
+            let (done, time) = std::mem::take(&mut self.window);
+            self.rates.push(done / time);
+            self.rates.drain(..self.rates.len().saturating_sub(WINDOWS));
+            self.rate = self.rates.iter().copied().reduce(f64::max).filter(|_| self.rates.len() == WINDOWS);
+        }
     }
 
     pub fn stepped_on_device(&mut self, cells: f64, time: f64) {
@@ -83,13 +92,15 @@ impl Policy {
     }
 
     /// Whether the processor should have a turn. Only it can tell that the pattern has gone quiet, or can be skipped.
-    pub fn is_cpus_turn(&self, remaining_cells: f64) -> bool {
-        let is_far = self.speed.is_some_and(|speed| remaining_cells / speed > self.turn);
-        is_far && self.turn >= self.least_turn.max(SHARE * self.copy)
+    pub fn is_cpus_turn(&self, remaining: f64, area: f64) -> bool {
+        let Some(rate) = self.speed.map(|speed| speed / area) else { return false };
+        let is_slower = self.turn >= FIRST_TURN && self.rate.is_some_and(|own| rate < own);
+        remaining / rate > self.turn && (is_slower || self.turn >= self.least_turn.max(SHARE * self.copy))
     }
 
     pub fn moved_to_cpu(&mut self) {
         (self.least_turn, self.turn, self.window, self.rate) = (self.turn / SHARE, 0.0, (0.0, 0.0), None);
+        self.rates.clear();
     }
 
     pub fn is_copy_due(&self) -> bool {
@@ -107,7 +118,7 @@ mod tests {
 
     fn after(generations: f64, time: f64) -> Policy {
         let mut policy = Policy::default();
-        policy.stepped_on_cpu(generations, time);
+        (0..WINDOWS).for_each(|_| policy.stepped_on_cpu(generations / WINDOWS as f64, time / WINDOWS as f64));
         policy
     }
 
@@ -131,10 +142,11 @@ mod tests {
         let mut policy = after(100.0, 1.0);
         assert!(policy.device_wins(1e8) && !policy.device_wins(1e11));
         policy.moved_to_device();
-        (0..2).for_each(|_| policy.stepped_on_device(5e9, 1.0));
-        assert!(policy.is_cpus_turn(1e12) && !policy.is_cpus_turn(1e9));
+        (0..2).for_each(|_| policy.stepped_on_device(1e9, 0.3));
+        assert!(policy.is_cpus_turn(1e4, 1e8) && !policy.is_cpus_turn(5.0, 1e8));
         policy.moved_to_cpu();
-        policy.stepped_on_cpu(20.0, 0.2);
+        // A trial of another engine does not make the processor seem slow.
+        [20.0, 20.0, 20.0, 1.0].into_iter().for_each(|generations| policy.stepped_on_cpu(generations, 0.2));
         assert!(policy.is_long(Some(1e4)) && !policy.device_wins(1e8));
     }
 }
