@@ -21,8 +21,9 @@ use series::SeriesRecord;
 
 /// The least [`regularity`] of a pattern that is no soup, however dense.
 const REGULAR: f64 = 2.0;
-/// This many occupied squares are enough to see whether a pattern is dense.
+/// This many occupied squares are enough to see whether a pattern is dense, and that many to get past its edge.
 const FEW_SQUARES: usize = 256;
+const MANY_SQUARES: usize = 8192;
 /// Hashlife's first step on a dense pattern is two to this power, so that tiles are soon considered.
 const DENSE_EXPONENT: u32 = 5;
 
@@ -75,8 +76,13 @@ impl Auto {
     pub fn new(pattern: Pattern) -> Self {
         let is_linear = pattern.universe().rule().two_state().is_some_and(|rule| rule.is_linear());
         let spread = |most| pattern.tree().spread(pattern.view(), most);
-        let is_dense = Tiles::supports(pattern.universe()) && is_dense(&spread(FEW_SQUARES));
-        let tiles = (is_dense && is_soup(&pattern)).then(|| Tiles::new(&pattern).ok()).flatten();
+        let first = Tiles::supports(pattern.universe()).then(|| spread(FEW_SQUARES));
+        // The first squares of a wide soup may have only its top rows, and so be half full.
+        let is_edge = |first: &Spread| !first.is_whole && first.leaves + 4 >= 2 * first.squares;
+        let may_be_soup =
+            first.as_ref().is_some_and(|first| is_dense(first) || is_edge(first) && is_dense(&spread(MANY_SQUARES)));
+        let is_dense = first.as_ref().is_some_and(is_dense);
+        let tiles = (may_be_soup && is_soup(&pattern)).then(|| Tiles::new(&pattern).ok()).flatten();
         let current = tiles.map(|tiles| Current::Tiles(Box::new(tiles))).unwrap_or_else(|| {
             let mut ramp = Ramp::new(pattern);
             ramp.exponent = if is_dense { DENSE_EXPONENT } else { ramp.exponent };
@@ -260,5 +266,21 @@ impl Stepper for Auto {
             Current::Streams(_) => Engine::StreamLife,
             Current::Tiles(_) => Engine::Tiles,
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{RowBuilder, Universe};
+
+    #[test]
+    fn a_wide_soup_starts_on_tiles() {
+        let (universe, mut random) = (Universe::new(Default::default()).unwrap(), fastrand::Rng::with_seed(1));
+        let mut rows = RowBuilder::new(&universe, 0, 0);
+        for (x, y) in (0..257).flat_map(|y| (0..300).map(move |word| (64 * word, y))) {
+            rows.bits(x, y, random.u64(..)).unwrap();
+        }
+        assert_eq!(Auto::new(rows.finish().unwrap()).engine(), Engine::Tiles);
     }
 }
