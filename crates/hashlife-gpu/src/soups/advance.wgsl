@@ -100,7 +100,7 @@ fn advance(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_in
         }
         round++;
         // Workgroups do equal work and not equal rounds, so that none waits for another.
-        if thread == 0u { is_over = round == ROUNDS || passes + round * THREADS >= WORK || count == 0u; }
+        if thread == 0u { is_over = round == task.rounds || passes + round * THREADS >= WORK || count == 0u; }
         storageBarrier();
         let ends = workgroupUniformLoad(&is_over);
         for (var i = thread; i < 6u * atomicLoad(&counts[CHANGED + parity]); i += THREADS) {

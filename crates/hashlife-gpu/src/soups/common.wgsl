@@ -37,7 +37,8 @@ const FAR = 1 << 20;
 const OWN = 0xffffff0u;
 const INNER = (1u << (SIDE - 1u)) - 2u;
 
-struct Task { offered: u32, room: u32, oldest: i32, crowd: i32 }
+// The new soups, the words for results, the most rounds in a cycle, and the limits on a soup's rounds and load.
+struct Task { offered: u32, room: u32, rounds: u32, oldest: i32, crowd: i32 }
 
 struct Results {
     // The soups that have been asked for, and the tiles of trails that are staged.

@@ -18,6 +18,9 @@ use crate::shader::Logic;
 /// A turn takes about this long, so that a screen on the same card goes on working.
 const TURN_TIME: Duration = Duration::from_millis(10);
 const MOST_CYCLES: u32 = 64;
+/// A cycle has a round for each 16 generations of the mean bound, within these limits. A bound is late by a few cycles,
+/// and where soups are short-lived, long cycles would make them all seem to be among the longest-lived.
+const ROUNDS: [u64; 2] = [16, 64];
 
 /// What the card has said of a batch. A soup's record is a bound on its lifespan or `u32::MAX`, and its clusters.
 pub(super) struct Records {
@@ -47,8 +50,18 @@ impl Pump {
         let (count, is_stopped) = (slots.len(), Arc::<AtomicBool>::default());
         let (batches_by_number, waiting, turns, offer, next_number) = Default::default();
         let (cycles, room) = (1, 16 * LEAST_ROOM);
-        let worker =
-            Worker { batches: batches_by_number, waiting, turns, offer, next_number, cycles, most: count, room, slots };
+        let worker = Worker {
+            batches: batches_by_number,
+            waiting,
+            turns,
+            offer,
+            next_number,
+            cycles,
+            most: count,
+            room,
+            bounds: [0, 0],
+            slots,
+        };
         let flag = Arc::clone(&is_stopped);
         let thread = std::thread::Builder::new().spawn(move || _ = worker.run(&inbox, &flag)).ok()?;
         Some(Self { card, slots: count, batches: Some(batches), is_stopped, thread: Some(thread) })
@@ -88,6 +101,8 @@ struct Worker {
     cycles: u32,
     most: usize,
     room: usize,
+    /// The sum of the bounds so far, and their number.
+    bounds: [u64; 2],
 }
 
 impl Worker {
@@ -150,12 +165,14 @@ impl Worker {
             }
             self.offer.extend_from_slice(&bitmaps.words()[words]);
         }
-        self.turns.push_back((self.slots.begin_turn(&self.offer, count, self.cycles, self.room), pieces));
+        let rounds = (self.bounds[0] / self.bounds[1].max(1) / 16).clamp(ROUNDS[0], ROUNDS[1]) as u32;
+        self.turns.push_back((self.slots.begin_turn(&self.offer, count, [self.cycles, rounds], self.room), pieces));
     }
 
     fn end_turn(&mut self) -> Option<()> {
         let (turn, pieces) = self.turns.pop_front()?;
-        let read = |taken, words: &[u32]| deliver(&mut self.batches, words).map(|()| (taken, words.len()));
+        let read =
+            |taken, words: &[u32]| deliver(&mut self.batches, &mut self.bounds, words).map(|()| (taken, words.len()));
         let (taken, used) = self.slots.end_turn(turn, read).ok()??;
         let mut end: usize = pieces.iter().map(|piece| piece.1.len()).sum();
         self.most = (2 * taken.min(end)).max(self.slots.len());
@@ -179,7 +196,7 @@ fn words_of(bitmaps: &Bitmaps, soups: &Range<usize>) -> Range<usize> {
 }
 
 /// Gives each record to its batch, and sends back the batches that are complete. `None` if the words make no sense.
-fn deliver(batches: &mut FxHashMap<u16, Batch>, mut words: &[u32]) -> Option<()> {
+fn deliver(batches: &mut FxHashMap<u16, Batch>, bounds: &mut [u64; 2], mut words: &[u32]) -> Option<()> {
     while let Some((&[id, bound, length], rest)) = words.split_first_chunk() {
         let (number, clusters);
         (number, (clusters, words)) = ((id >> 16) as u16, rest.split_at_checked(length as usize)?);
@@ -188,6 +205,9 @@ fn deliver(batches: &mut FxHashMap<u16, Batch>, mut words: &[u32]) -> Option<()>
         *records.soups.get_mut(id as usize & 0xffff)? = (bound, start..start + length);
         records.words.extend_from_slice(clusters);
         *left -= 1;
+        if bound != u32::MAX {
+            *bounds = [bounds[0] + u64::from(bound), bounds[1] + 1];
+        }
         if *left == 0 {
             let batch = batches.remove(&number)?;
             let _ = batch.reply.send(batch.records);

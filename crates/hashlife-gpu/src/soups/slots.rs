@@ -62,7 +62,7 @@ impl Slots {
             Some((groups, [card.storage(slots * tiles)?, card.storage(slots * soups)?, card.storage(slots * staged)?]))
         })?;
         let words = (HEADER_WORDS + RESULT_WORDS) as u64;
-        let (task, offer, results) = (card.parameters(4)?, card.storage(OFFER_WORDS as u64)?, card.storage(words)?);
+        let (task, offer, results) = (card.parameters(5)?, card.storage(OFFER_WORDS as u64)?, card.storage(words)?);
         let mailboxes = [card.mailbox(words)?, card.mailbox(words)?];
         let bindings = card.bind(&[&task, &tiles, &soups, &offer, &results, &staged]);
         let common = common_source(logic, limits.population < ROOMY);
@@ -84,9 +84,9 @@ impl Slots {
         (self.groups * GROUP) as usize
     }
 
-    /// Hands in some cycles. `offer` has `count` new soups, and the results may fill `room` words.
-    pub fn begin_turn(&mut self, offer: &[u32], count: usize, cycles: u32, room: usize) -> Pending {
-        self.card.write(&self.task, 0, &[count as u32, room as u32, self.limits[0], self.limits[1]]);
+    /// Hands in some cycles of at most so many rounds. `offer` has `count` new soups, and the results may fill `room` words.
+    pub fn begin_turn(&mut self, offer: &[u32], count: usize, [cycles, rounds]: [u32; 2], room: usize) -> Pending {
+        self.card.write(&self.task, 0, &[count as u32, room as u32, rounds, self.limits[0], self.limits[1]]);
         self.card.write(&self.offer, 0, offer);
         let mut encoder = self.card.encoder();
         encoder.clear_buffer(&self.results, 0, Some(4 * HEADER_WORDS as u64));
@@ -119,8 +119,7 @@ fn common_source(logic: &Logic, counts_cells: bool) -> String {
         ("MOST_FOUND", MOST_FOUND),
         ("LONGEST_PERIOD", AshShape::LONGEST_PERIOD),
         ("COUNTS_CELLS", counts_cells.into()),
-        // A cycle has at most this many rounds, and about this many passes of tiles in each workgroup.
-        ("ROUNDS", 64),
+        // A cycle has at most about this many passes of tiles in each workgroup.
         ("WORK", 14_000),
         // The empty diagonals of tiles that part a fleet from the rest.
         ("GAP", 3),

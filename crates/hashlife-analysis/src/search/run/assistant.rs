@@ -75,3 +75,76 @@ impl Assistant {
         self.sieve = sieve.filter(|_| self.device.is_some());
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use hashlife_core::{Budget, Device, DeviceBoards, Rule};
+
+    use super::super::sieve::Sifted;
+    use super::*;
+    use crate::search::source::Bitmaps;
+
+    #[derive(Debug)]
+    struct Idle;
+
+    impl Device for Idle {
+        fn is_forced(&self) -> bool {
+            false
+        }
+
+        fn may_work(&self) -> bool {
+            true
+        }
+
+        fn boards(&self, _: &Rule, _: usize, _: &Budget) -> Option<Box<dyn DeviceBoards>> {
+            None
+        }
+    }
+
+    impl SoupDevice for Idle {
+        fn host_memory(&self) -> u64 {
+            0
+        }
+
+        fn sieve(&self, _: &Rule, _: SieveLimits) -> Option<Box<dyn Sieve>> {
+            Some(Box::new(Self))
+        }
+    }
+
+    impl Sieve for Idle {
+        fn name(&self) -> &str {
+            "idle"
+        }
+
+        fn appetite(&self) -> usize {
+            0
+        }
+
+        fn submit(&mut self, _: Bitmaps) {}
+
+        fn receive(&mut self, _: Duration) -> hashlife_core::Result<Option<Sifted>> {
+            Ok(None)
+        }
+
+        fn clear(&mut self) {}
+    }
+
+    /// Whether each of these shares gets the device, if each takes a second.
+    fn uses(lengths: &[u64]) -> String {
+        let mut assistant = Assistant::new(Some(Arc::new(Idle)));
+        let share = |&length| {
+            let sieve = assistant.take(&Settings::default(), length);
+            let mark = if sieve.is_some() { 'D' } else { '.' };
+            assistant.finished(sieve, length, Duration::from_secs(1));
+            mark
+        };
+        lengths.iter().map(share).collect()
+    }
+
+    #[test]
+    fn a_device_is_used_in_a_long_search_for_as_long_as_it_is_faster() {
+        assert_eq!(uses(&[100, 100, 60, 30, 10]), ".....");
+        assert_eq!(uses(&[100, 100, 100, 900, 900, 900, 900, 900, 50]), "..DDDDDDD");
+        assert_eq!(uses(&[100, 100, 100, 50, 50, 50, 50, 100, 100]), "..DDDDD..");
+    }
+}

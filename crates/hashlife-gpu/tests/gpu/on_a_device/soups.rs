@@ -103,8 +103,12 @@ fn soups(count: u64) -> impl Fn(&mut Searcher) -> Tally {
 
 #[test]
 #[ignore = "needs a device"]
-fn the_card_settles_nearly_all_soups_of_life() {
-    Spy::new().check(&Settings::default(), 4900, soups(5000));
+fn the_card_settles_most_soups() {
+    for (rule, least) in [("B3/S23", 4975), ("B36/S23", 4950), ("B2n3/S23-q", 4975), ("B3/S2-i34q", 3500)] {
+        let spy = Spy::new();
+        spy.check(&settings(rule, "C1", |_| {}), least, soups(5000));
+        println!("{rule}: {} of 5000 are left to the CPU", 5000 - spy.settled.load(Ordering::Relaxed));
+    }
 }
 
 #[test]
@@ -123,7 +127,7 @@ fn soups_have_every_symmetry_and_shape() {
 #[test]
 #[ignore = "needs a device"]
 fn soups_run_in_other_rules() {
-    for (rule, symmetry) in [("B36/S23", "C1"), ("B2n3/S23-q", "C2_4"), ("B2/S34H", "C6"), ("B0124/S0124", "C1")] {
+    for (rule, symmetry) in [("B2n3/S23-q", "C2_4"), ("B2/S34H", "C6"), ("B0124/S0124", "C1")] {
         let change = |settings: &mut Settings| settings.max_generations = 20_000;
         Spy::new().check(&settings(rule, symmetry, change), 100, soups(300));
     }
