@@ -9,6 +9,8 @@ python=
 # and take a fraction of the time.
 quick_release_builds() {
     export CARGO_TARGET_DIR=$root/target/packages CARGO_PROFILE_RELEASE_OPT_LEVEL=0 CARGO_PROFILE_RELEASE_LTO=off
+    # This also overrides the levels that Cargo.toml gives to single packages.
+    export RUSTFLAGS='-C opt-level=0'
 }
 
 # Puts these Python packages on the PATH.

@@ -12,9 +12,7 @@ use crate::card::{self, Card, Kind};
 use crate::shader::Logic;
 use crate::soups::{Line, Pump};
 
-/// The memory that is set aside for a driver and its compiler.
-const DRIVER_MEMORY: u64 = 256 << 20;
-/// And for the soups that are on their way, or on a card that shares the computer's memory.
+/// The memory that is set aside for the soups that are on their way, or on a card that shares the computer's memory.
 const SEARCH_MEMORY: u64 = 256 << 20;
 
 /// Where work is done. The results are the same.
@@ -62,6 +60,9 @@ struct Shared {
 }
 
 impl Gpu {
+    /// The bytes that are set aside for a driver and its compiler.
+    pub const DRIVER_MEMORY: u64 = 256 << 20;
+
     /// With [`Choice::Gpu`] it loads the driver, and fails if there is no device. The others cost nothing until then.
     pub fn new(choice: Choice) -> Result<Self> {
         let (card, logic, pumps) = Default::default();
@@ -147,10 +148,12 @@ impl Device for Handle {
         self.shared.may_work()
     }
 
+    fn driver_memory(&self) -> usize {
+        Gpu::DRIVER_MEMORY as usize
+    }
+
     fn boards(&self, rule: &Rule, count: usize, budget: &Budget) -> Option<Box<dyn DeviceBoards>> {
-        let memory = budget.reserve(DRIVER_MEMORY as usize).ok()?;
-        let boards =
-            Boards::new(Arc::clone(self.shared.card()?), self.shared.logic(rule)?, rule, count, (budget, memory))?;
+        let boards = Boards::new(Arc::clone(self.shared.card()?), self.shared.logic(rule)?, rule, count, budget)?;
         self.is_used.store(true, Ordering::Relaxed);
         Some(Box::new(boards))
     }
@@ -158,7 +161,7 @@ impl Device for Handle {
 
 impl SoupDevice for Handle {
     fn host_memory(&self) -> u64 {
-        DRIVER_MEMORY + SEARCH_MEMORY
+        Gpu::DRIVER_MEMORY + SEARCH_MEMORY
     }
 
     fn sieve(&self, rule: &Rule, limits: SieveLimits) -> Option<Box<dyn Sieve>> {

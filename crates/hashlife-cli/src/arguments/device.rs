@@ -3,7 +3,7 @@
 use clap::Args;
 use hashlife_gpu::{Choice, Gpu};
 
-use super::one_of;
+use super::{Resources, one_of};
 use crate::process::{Failure, Result, stdio};
 
 /// Where to step.
@@ -16,9 +16,11 @@ pub struct DeviceChoice {
 }
 
 impl DeviceChoice {
-    /// Only `--device gpu` loads a driver here.
-    pub fn open(&self) -> Result<Gpu> {
-        Gpu::new(self.device).map_err(|error| Failure::from(error).context("--device gpu"))
+    /// Only `--device gpu` loads a driver here, and only if the memory limit has room for one.
+    pub fn open(&self, resources: &Resources) -> Result<Gpu> {
+        let is_cramped = resources.memory.is_some_and(|limit| limit <= Gpu::DRIVER_MEMORY);
+        let choice = if is_cramped { Choice::Cpu } else { self.device };
+        Gpu::new(choice).map_err(|error| Failure::from(error).context("--device gpu"))
     }
 
     /// Tells the user if the processor did work that they expected of the card.

@@ -44,7 +44,7 @@ pub struct Args {
 }
 
 pub fn execute(Args { pattern, port, allow_host, no_open, mut input, device }: Args) -> Result<Status> {
-    let gpu = device.open()?;
+    let gpu = device.open(&input.resources)?;
     input.resources.memory.get_or_insert_with(|| memory::default_limit() / 2);
     let shares = MemoryShares::new(input.resources.engine_memory()?);
     let server = Server::bind(port.unwrap_or(0))

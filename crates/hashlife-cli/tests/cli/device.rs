@@ -21,6 +21,14 @@ fn without_a_driver_a_gpu_is_refused_before_anything_is_written() {
     assert!(shell.files().is_empty());
 }
 
+#[test]
+fn no_driver_is_loaded_that_would_break_the_memory_limit() {
+    let output = Shell::new().run("run random:64 --gens 9 --device gpu --memory 40M --stats --json");
+    let stats = &output.exits(0).says("the CPU did all the work").json()["stats"];
+    assert_eq!(stats["device"], "cpu");
+    assert!(stats.get("peak_memory").is_none_or(|peak| integer(peak) <= 40 << 20));
+}
+
 mod on_a_device {
     use super::*;
 

@@ -32,7 +32,7 @@ impl Universe {
         }
         check_state(self, arrays.iter().copied().fold(0, u8::max))?;
         let (budget, total) = (Budget::current().within(self), arrays.len() / (width * height));
-        let Ok(_memory) = budget.reserve(Checked::COPY_BYTES) else { return Ok(false) };
+        let Ok(_memory) = budget.reserve(Checked::COPY_BYTES + device.driver_memory()) else { return Ok(false) };
         let (mut first, mut most) = (0, (SHARE_CELLS / (width.max(NARROWEST_ROW) * (height + 16))).max(1));
         while first < total && most > 0 {
             let count = most.min(total - first);

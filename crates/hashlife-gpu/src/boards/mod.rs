@@ -43,7 +43,7 @@ pub(crate) struct Boards {
     bindings: [Bindings; 2],
     /// Those that have been needed, by their entry point, generations and phase.
     programs: Vec<((&'static str, u32, usize), ComputePipeline)>,
-    _memory: [Reservation; 2],
+    _memory: Reservation,
 }
 
 /// Work that is being written down.
@@ -54,13 +54,7 @@ struct Work {
 
 impl Boards {
     /// `None` if they do not fit.
-    pub fn new(
-        card: Arc<Card>,
-        logic: Arc<Logic>,
-        rule: &Rule,
-        count: usize,
-        (budget, driver_memory): (&Budget, Reservation),
-    ) -> Option<Self> {
+    pub fn new(card: Arc<Card>, logic: Arc<Logic>, rule: &Rule, count: usize, budget: &Budget) -> Option<Self> {
         let (layout, count, grid) = (Layout::new(rule)?, u32::try_from(count).ok()?, rule.grid());
         let words = layout.words().checked_mul(count.into())? + 8;
         let exchanged = EXCHANGED.max(layout.width.div_ceil(16).into()).max(1 + u64::from(count) * COUNT_WORDS as u64);
@@ -92,7 +86,7 @@ impl Boards {
             mailbox,
             bindings,
             programs: Vec::new(),
-            _memory: [driver_memory, memory],
+            _memory: memory,
         })
     }
 

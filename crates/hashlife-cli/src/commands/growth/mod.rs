@@ -88,7 +88,7 @@ pub fn execute(args: Args) -> Result<Status> {
     args.check_ends()?;
     args.at.iter().flat_map(|list| &list.notes).for_each(stdio::note);
     args.table.iter().try_for_each(|path| destination::check_writable(path))?;
-    let (gpu, reader) = (args.device.open()?, args.input.reader_among(args.patterns.len())?);
+    let (gpu, reader) = (args.device.open(&args.input.resources)?, args.input.reader_among(args.patterns.len())?);
     let query = |PatternUntil { pattern, last }: &PatternUntil| {
         args.query(pattern, last.as_ref(), arguments::load(&reader, pattern)?)
     };

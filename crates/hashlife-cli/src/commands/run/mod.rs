@@ -87,7 +87,7 @@ impl Args {
 }
 
 pub fn execute(args: Args) -> Result<Status> {
-    let (began, gpu) = (Instant::now(), args.device.open()?);
+    let (began, gpu) = (Instant::now(), args.device.open(&args.input.resources)?);
     if args.batch {
         return batch::run(&args.input, &args.patterns, |file| {
             let (began, gpu) = (Instant::now(), gpu.for_job());

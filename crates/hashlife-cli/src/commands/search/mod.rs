@@ -131,7 +131,7 @@ pub fn execute(args: Args) -> Result<Status> {
     let budget = args.limits.budget();
     let control = args.limits.control(budget.clone());
     let others = args.merge.iter().map(|path| open(path, None, &control)).collect::<Result<Vec<_>>>()?;
-    let gpu = args.device.open()?;
+    let gpu = args.device.open(&args.input.resources)?;
     let (mut database, plan) = args.plan(others.first(), &budget, &control)?;
     if let Some(wanted) = &args.export {
         // A soup that follows from its id needs no search.

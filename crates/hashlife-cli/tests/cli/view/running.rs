@@ -68,3 +68,15 @@ fn a_run_that_outgrows_the_memory_stops_and_says_so() {
     assert!(cause.to_string().contains("memory limit"), "{cause}");
     assert_eq!(page.task("builtin", "glider").status("population"), "5");
 }
+
+mod on_a_device {
+    use super::*;
+
+    /// The acorn's final population is the published one.
+    #[test]
+    #[ignore = "needs a device"]
+    fn it_goes_ahead_on_the_card() {
+        let server = Server::start(&Shell::new(), "acorn --device gpu");
+        assert_eq!(server.page().go_to("5206").status("population"), "633");
+    }
+}

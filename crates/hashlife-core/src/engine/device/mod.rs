@@ -23,6 +23,12 @@ pub trait Device: fmt::Debug + Send + Sync {
     /// False if it is known to be missing or lost. This must be quick, and load no driver.
     fn may_work(&self) -> bool;
 
+    /// The bytes of the computer's memory that its driver takes. They are not given back, so a run sets them aside from
+    /// its first use of the device to its end.
+    fn driver_memory(&self) -> usize {
+        0
+    }
+
     /// `count` empty copies of the rule's grid, which ends in both directions. `None` if they do not fit in the device,
     /// or if what it needs of the computer's memory does not fit in the budget.
     fn boards(&self, rule: &Rule, count: usize, budget: &Budget) -> Option<Box<dyn DeviceBoards>>;

@@ -68,6 +68,7 @@ impl Gate {
     }
 
     /// Its table with the inputs in another order, which names all that are not spare.
+    #[cfg(target_arch = "x86_64")]
     pub fn table_for(self, order: [u16; 3]) -> u8 {
         let column = |input| order.iter().position(|&other| other == input && input != 0);
         let [a, b, c] = self.inputs.map(|input| [column(input).map_or(0, |at| [0xAA, 0xCC, 0xF0][at]); 8]);

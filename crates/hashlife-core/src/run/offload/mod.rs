@@ -9,7 +9,7 @@ use std::time::Instant;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use crate::base::{Budget, Engine, Error, Result};
+use crate::base::{Budget, Engine, Error, Reservation, Result};
 use crate::engine::device::{Device, Frame, Framed, supports};
 use crate::engine::{Gauge, Measurement, Stepper, Watch};
 use crate::tree::Pattern;
@@ -45,6 +45,7 @@ pub(super) struct Offload {
     goals: u32,
     /// That of the last step on the device.
     budget: Budget,
+    driver_memory: Option<Reservation>,
 }
 
 impl Engine {
@@ -55,7 +56,7 @@ impl Engine {
         let place =
             if device.is_forced() { Place::Start(pattern.clone()) } else { Place::Cpu(self.start(pattern)?, 0) };
         let (policy, goals, budget) = Default::default();
-        Ok(Box::new(Offload { device, engine: self, place, policy, goals, budget }))
+        Ok(Box::new(Offload { device, engine: self, place, policy, goals, budget, driver_memory: None }))
     }
 }
 
@@ -66,7 +67,12 @@ fn float(count: &BigUint) -> f64 {
 impl Offload {
     /// Puts a pattern on the device, and says whether it is there.
     fn send(&mut self, pattern: &Pattern, frame: Option<Frame>, watch: &Watch<'_>) -> Result<bool> {
+        if frame.is_some() && self.driver_memory.is_none() {
+            self.driver_memory = watch.budget.reserve(self.device.driver_memory()).ok();
+        }
+        let frame = frame.filter(|_| self.driver_memory.is_some());
         let framed = frame.map(|frame| Framed::new(&*self.device, pattern, frame, &watch.budget));
+        self.driver_memory.take_if(|_| !self.device.may_work());
         match framed {
             Some(Ok(Some(framed))) => {
                 self.place = Place::Device(Box::new(Away { framed, copy: pattern.clone(), lead: 0 }));
