@@ -11,7 +11,8 @@ import { eventually, launch, start, Viewer } from "./support.js";
 const CELLS = [
   'import hashlife\nviewer = hashlife.load("glider").viewer(height=420)\nviewer',
   'print("read", viewer.generation, viewer.pattern.rule, list(viewer.pattern), tuple(viewer.selection))',
-  "import os; os.kill(os.getpid(), 9)",
+  // It lives long enough to be seen running.
+  "import os, time; time.sleep(3); os.kill(os.getpid(), 9)",
 ];
 
 function notebook() {
